@@ -1,0 +1,40 @@
+"""All that a plugin needs, and all of ienet that it may import."""
+
+from ienet.errors import IenetError, UsageError
+from ienet.model.graph import MATERIAL, SIZE, Floats, Graph, Reads
+from ienet.model.model import GROUND, MATERIAL_PROPERTIES, UNSPECIFIED, Element, Model, Move, Point, Relationship
+from ienet.plugin.algorithm import Algorithm, Bounded
+from ienet.plugin.explanation import Explanation, Match, Step
+from ienet.plugin.parameters import Parameter, parameter
+from ienet.plugin.rule import Form, Rule
+from ienet.plugin.weights import Weights
+from ienet.progress import Progress
+
+__all__ = [
+    "GROUND",
+    "MATERIAL",
+    "MATERIAL_PROPERTIES",
+    "SIZE",
+    "UNSPECIFIED",
+    "Algorithm",
+    "Bounded",
+    "Element",
+    "Explanation",
+    "Floats",
+    "Form",
+    "Graph",
+    "IenetError",
+    "Match",
+    "Model",
+    "Move",
+    "Parameter",
+    "Point",
+    "Progress",
+    "Reads",
+    "Relationship",
+    "Rule",
+    "Step",
+    "UsageError",
+    "Weights",
+    "parameter",
+]

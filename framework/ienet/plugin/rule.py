@@ -16,6 +16,7 @@ class Rule(ABC):
     """
 
     name: ClassVar[str]
+    version: ClassVar[str] = "1"
     needs_description: ClassVar[bool] = False
     """Whether the rule needs optional data. Lacking it, the rule adds its name to ``Model.undecided``, and
     ienet then leaves the rule out when it compares that model with one that the rule changed."""

@@ -1,0 +1,29 @@
+"""From structures to scores: reduce, prepare, and score in blocks. Nothing here needs a database."""
+
+from ienet.scoring.block import Block, score_block
+from ienet.scoring.chunk import Chunk, cut_into_chunks
+from ienet.scoring.compare import compare
+from ienet.scoring.comparison import Comparison
+from ienet.scoring.explain import ExplainedPair, explain
+from ienet.scoring.reduce import Reduction, reduce
+from ienet.scoring.representation import Coverage, LeftOut, Representation
+from ienet.scoring.scorer import Scorer
+from ienet.scoring.threads import score_on_threads
+
+__all__ = [
+    "Block",
+    "Chunk",
+    "Comparison",
+    "Coverage",
+    "ExplainedPair",
+    "LeftOut",
+    "Reduction",
+    "Representation",
+    "Scorer",
+    "compare",
+    "cut_into_chunks",
+    "explain",
+    "reduce",
+    "score_block",
+    "score_on_threads",
+]

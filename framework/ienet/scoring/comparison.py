@@ -1,0 +1,101 @@
+"""The result of comparing structures."""
+
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from ienet.errors import UsageError
+from ienet.model.graph import Floats
+from ienet.scoring.representation import LeftOut
+from ienet.spreadsheet import matrix_lines
+
+if TYPE_CHECKING:
+    import pandas
+
+FILE_TYPES = (".csv", ".npy", ".html")
+
+
+class Omission(NamedTuple):
+    """What was left out when any of these rows was compared with any of these columns."""
+
+    aspects: LeftOut
+    rows: list[str]
+    columns: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """The similarity of every row structure to every column structure."""
+
+    rows: list[str] = field(repr=False)
+    columns: list[str] = field(repr=False)
+    similarity: Floats
+    upper: Floats | None = field(repr=False)
+    """Proven upper bounds, from algorithms that give them; equal to the similarity where that is exact."""
+    omissions: list[Omission] = field(repr=False)
+    method: dict[str, Any]
+    """The algorithm, version, parameters and form."""
+
+    @property
+    def unproven(self) -> int:
+        """How many scores may be too low."""
+        return 0 if self.upper is None else int(np.count_nonzero(self.upper > self.similarity))
+
+    def left_out(self, row: str, column: str) -> LeftOut:
+        """What this pair was not compared on, because the two models do not both describe it."""
+        return next((each.aspects for each in self.omissions if row in each.rows and column in each.columns), ())
+
+    def to_json(self) -> dict[str, Any]:
+        """The result as JSON values, but for the matrices, which stay arrays (orjson writes those directly)."""
+        upper = {} if self.upper is None else {"upper": self.upper}
+        omissions = [omission._asdict() for omission in self.omissions]
+        matrix = {"rows": self.rows, "columns": self.columns, "similarity": self.similarity}
+        return {**matrix, **upper, "left_out": omissions, **self.method}
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """The similarity as a data frame, where pandas is installed."""
+        import pandas
+
+        return pandas.DataFrame(self.similarity, index=self.rows, columns=self.columns)
+
+    def plot(self) -> Any:
+        """A zoomable heatmap, ordered by cluster."""
+        from ienet.plots import heatmap
+
+        return heatmap(self.similarity, self.rows, self.columns, upper=self.upper)
+
+    def save(self, path: str | PathLike[str]) -> list[Path]:
+        """Write a .csv, .npy or .html file, and return what was written.
+
+        If any score is unproven, a matrix file gets a second one beside it, such as ``scores.upper.csv``.
+        """
+        target = Path(path)
+        if file_type(target) == ".html":
+            from ienet.plots import html_page
+
+            target.write_text(html_page(f"Similarity by {self.method['algorithm']}", [self.plot()]), encoding="utf-8")
+            return [target]
+        matrices = {target: self.similarity}
+        if self.upper is not None and self.unproven:
+            matrices[target.with_suffix(f".upper{target.suffix}")] = self.upper
+        for file, matrix in matrices.items():
+            if file_type(file) == ".npy":
+                with file.open("wb") as binary:
+                    np.save(binary, matrix)
+            else:
+                with file.open("w", encoding="utf-8", newline="") as text:
+                    text.writelines(matrix_lines(self.rows, self.columns, matrix))
+        return list(matrices)
+
+
+def file_type(path: str | PathLike[str]) -> str:
+    """The ending of a path that a comparison can be saved to."""
+    ending = Path(path).suffix.lower()
+    if ending not in FILE_TYPES:
+        raise UsageError(
+            f"cannot write {str(path)!r}: the name must end in {', '.join(FILE_TYPES[:-1])} or {FILE_TYPES[-1]}"
+        )
+    return ending
