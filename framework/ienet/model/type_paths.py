@@ -1,0 +1,44 @@
+"""The schema's nested types as paths, such as ``solid > beam > i-beam``, that mean the same in every version."""
+
+from collections.abc import Mapping
+from sys import intern
+from typing import Any
+
+SEPARATOR = " > "
+
+# In order of precedence, for a matrix that embeds in several ways.
+_COMPOSITE_OF_METHOD = {
+    "bar": "composite > structural",
+    "fibre": "composite > fibre-reinforced",
+    "woven": "composite > fibre-reinforced",
+    "particle": "composite > particle-reinforced",
+}
+
+
+def nested_path(node: Mapping[str, Any], key: str = "type") -> str:
+    """The names of `node` and of all that is nested in it under `key`."""
+    path = node["name"]
+    while key in node:
+        node = node[key]
+        path = f"{path} > {node['name']}"
+    return intern(path)
+
+
+def nest(path: str, key: str = "type") -> dict[str, Any]:
+    """The inverse of `nested_path`."""
+    name, _, rest = path.partition(SEPARATOR)
+    return {"name": name, key: nest(rest, key)} if rest else {"name": name}
+
+
+def geometry_path(geometry: Mapping[str, Any]) -> str:
+    """The path of a geometry. Beams and plates, roots of their own before schema 1.2.0, are solids."""
+    root = geometry["type"]
+    return intern(f"solid > {nested_path(root)}") if root["name"] in ("beam", "plate") else nested_path(root)
+
+
+def material_path(material: Mapping[str, Any]) -> str:
+    """The path of a material. A matrix, from schema 1.2.1 on, gets the kind of composite that earlier versions name."""
+    if "matrix" not in material:
+        return nested_path(material["type"])
+    methods = {embedded["method"] for embedded in material["matrix"]["embedded"]}
+    return next(path for method, path in _COMPOSITE_OF_METHOD.items() if method in methods)
