@@ -1,0 +1,19 @@
+"""Reading documents from files, folders and archives."""
+
+from ienet.files.loading import load, load_with_report
+from ienet.files.reading import DEFAULT_POPULATION, read, validate
+from ienet.files.report import Entry, Finding, Report
+from ienet.files.sources import Input, Upload
+
+__all__ = [
+    "DEFAULT_POPULATION",
+    "Entry",
+    "Finding",
+    "Input",
+    "Report",
+    "Upload",
+    "load",
+    "load_with_report",
+    "read",
+    "validate",
+]

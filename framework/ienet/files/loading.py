@@ -1,0 +1,75 @@
+"""Loading the current IE model of each structure in some files."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import ienet_schema
+from ienet.errors import IenetError
+from ienet.files.reading import read
+from ienet.files.report import Entry, Report
+from ienet.files.sources import Input
+from ienet.model.structure import Structure
+from ienet.progress import Progress, silent
+
+
+def load(*paths: Input, population: str | None = None, progress: Progress = silent) -> list[Structure]:
+    """The structures in files, folders and archives, in the order found. Outlines are allowed.
+
+    Of a structure's several models, the one with the latest timestamp is kept. Channel and feature documents are
+    checked and left out. Raises IenetError, naming the inputs, if any is refused or no model is found.
+    """
+    structures, report = load_with_report(*paths, population=population, progress=progress)
+    if report.refused:
+        raise IenetError(report.refusals())
+    return structures
+
+
+def load_with_report(
+    *paths: Input, population: str | None = None, progress: Progress = silent
+) -> tuple[list[Structure], Report]:
+    """As `load`, but refused inputs are named in the report, and the good structures are still returned."""
+    report = Report()
+    latest: dict[str, tuple[Structure, bool]] = {}
+    with _collector_paused():
+        for entry in read(*paths, population=population, outline=True, progress=progress):
+            if entry.document is not None and ienet_schema.is_model(entry.document):
+                entry = _keep_latest(latest, entry, entry.document)
+            report.add(entry)
+    if not latest and not report.refused:
+        others = ", only channel or feature documents" if report.accepted else ""
+        raise IenetError(f"no IE models were found{others}")
+    return [structure for structure, _ in latest.values()], report
+
+
+def _keep_latest(latest: dict[str, tuple[Structure, bool]], entry: Entry, document: dict[str, Any]) -> Entry:
+    """Add the entry's structure unless a later one is known, and return the entry with anything the user should hear."""
+    new = Structure.from_checked(document, source=entry.source)
+    known, known_undated = latest.setdefault(new.id, (new, entry.undated))
+    if known is new:
+        return entry
+    # A file's time says too little to choose between two different models by.
+    undated = entry.undated and known_undated
+    if undated or known.timestamp == new.timestamp:
+        ignored = {"_id": None, "timestamp": None}
+        if known.document | ignored == document | ignored:
+            return entry
+        alike = "name" if undated else "population, name and timestamp"
+        return Entry(entry.source, problems=(f"{new.id} differs from {known.source}, which has the same {alike}",))
+    older, newer = (known, new) if known.timestamp < new.timestamp else (new, known)
+    latest[new.id] = (newer, entry.undated if newer is new else known_undated)
+    note = f"{new.id} has several models: the later one in {newer.source} is used, not the one in {older.source}"
+    return entry._replace(warnings=(*entry.warnings, note))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Structures hold no cycles, so the collector would only walk them again and again as they pile up."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
