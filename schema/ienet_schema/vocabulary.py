@@ -48,7 +48,7 @@ UNITLESS_PROPERTIES = (
     *("poissonsRatio", "elongation", "reductionInArea"),
     *("fatigueStrengthExponent", "fatigueDuctilityCoefficient", "fatigueDuctilityExponent"),
 )
-HARDNESS_PARAMETERS = {
+HARDNESS_PARAMETERS: dict[str, dict[str, tuple[str, ...]]] = {
     "vickersHardness": {"load": ("kgf",), "duration": ("s",)},
     "brinellHardness": {"diameter": ("mm",), "ball": ("W", "S"), "force": ("kgf",)},
 }
