@@ -1,0 +1,74 @@
+"""The same model in other words: other names, another order and other units."""
+
+from math import pi
+from random import Random
+from typing import Any
+
+from ienet.generators.pieces import Json
+from ienet.generators.retelling import redivide
+
+UNIT_FAMILIES = (
+    {"mm": 1e-3, "cm": 1e-2, "m": 1.0},
+    {"degrees": pi / 180, "radians": 1.0},
+    {"kg/m^3": 1.0, "g/cm^3": 1e3, "t/m^3": 1e3},
+    {"Pa": 1.0, "kPa": 1e3, "MPa": 1e6, "GPa": 1e9},
+    {"K^-1": 1.0, "C^-1": 1.0, "F^-1": 1.8},
+)
+"""Units that can stand for each other, with their sizes."""
+KEPT_AS_WRITTEN = frozenset({"parameters", "environmental"})
+"""The conditions of a material test, some of whose units the schema fixes."""
+
+
+def retell(document: Json, rng: Random) -> Json:
+    """The document as another author might have written it. It has the same id and the same canonical graph.
+
+    Members are merged or cut into pieces, with volumes conserved; a joint at a cut goes to either piece or to both;
+    grounds are shared or separate; and the result is `reword`-ed. Outlines can be retold too.
+    """
+    return reword(_with_model(document, redivide(document["models"]["irreducibleElement"], rng)), rng)
+
+
+def reword(document: Json, rng: Random) -> Json:
+    """The document with its elements and relationships renamed and reordered, and its values in other units."""
+    changes: dict[str, tuple[str, float]] = {}
+    for family in UNIT_FAMILIES:
+        chosen = rng.choice(list(family))
+        changes |= {unit: (chosen, size / family[chosen]) for unit, size in family.items() if unit != chosen}
+    model: Json = _converted(document["models"]["irreducibleElement"], changes)
+    names = _renamed(model["elements"], "element", rng)
+    relationships = model.get("relationships", [])
+    _renamed(relationships, "relationship", rng)
+    for relationship in relationships:
+        rng.shuffle(relationship["elements"])
+        for end in relationship["elements"]:
+            end["name"] = names[end["name"]]
+    return _with_model(document, model)
+
+
+def _with_model(document: Json, model: Json) -> Json:
+    return document | {"models": document["models"] | {"irreducibleElement": model}}
+
+
+def _renamed(items: list[Json], stem: str, rng: Random) -> dict[str, str]:
+    """Shuffle and rename the items in place. Returns the new name of each."""
+    names = {item["name"]: f"{stem}-{number}" for number, item in enumerate(rng.sample(items, len(items)), 1)}
+    rng.shuffle(items)
+    for item in items:
+        item["name"] = names[item["name"]]
+    return names
+
+
+def _converted(value: Any, changes: dict[str, tuple[str, float]]) -> Any:
+    """A deep copy with the units changed."""
+    if isinstance(value, list):
+        return [_converted(item, changes) for item in value]
+    copy = {
+        key: _converted(item, {} if key in KEPT_AS_WRITTEN else changes) if isinstance(item, dict | list) else item
+        for key, item in value.items()
+    }
+    if change := changes.get(copy.get("unit", "")):
+        copy["unit"], factor = change
+        for holder in copy["value"] if isinstance(copy.get("value"), list) else [copy]:
+            for key in holder.keys() & {"value", "minimum", "maximum"}:
+                holder[key] *= factor
+    return copy
