@@ -35,7 +35,7 @@ def volume(geometry: Json, path: str, scale: Scale) -> float | None:
             found = formula(geometry, shape, hollow, scale)
             if SMALLEST < found < LARGEST:
                 return found
-        except (KeyError, ValueError, ZeroDivisionError):
+        except (KeyError, TypeError, ValueError, ZeroDivisionError):
             pass  # A dimension is absent, in another unit or degenerate.
     if "bounding" in geometry:
         try:

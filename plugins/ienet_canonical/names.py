@@ -1,0 +1,17 @@
+"""Names for the elements and relationships that rules add."""
+
+from collections.abc import Iterator
+from itertools import count
+
+LONGEST_NAME = 64
+"""The PBSHM Schema's limit."""
+
+
+def unused_names(stem: str, taken: set[str], first: int = 1) -> Iterator[str]:
+    """``stem-1``, ``stem-2`` and so on, short enough for the schema. Each is added to `taken`, whose names are skipped."""
+    for number in count(first):
+        suffix = f"-{number}"
+        name = stem[: LONGEST_NAME - len(suffix)] + suffix
+        if name not in taken:
+            taken.add(name)
+            yield name
