@@ -1,5 +1,4 @@
 import os
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -9,7 +8,7 @@ import ienet
 from ienet.cli.main import main
 from tests.support.data import AUTHORS_DATA
 
-pytest_plugins = ["tests.support.mongo"] if (Path(__file__).parent / "support" / "mongo.py").exists() else []
+pytest_plugins = ["tests.support.mongo"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=50, database=None, suppress_health_check=list(HealthCheck)
@@ -45,7 +44,7 @@ def multi_column_bridges(shared_data):
 
 @pytest.fixture
 def cli():
-    """Runs the command line in this process. The result has exit_code, stdout and stderr; a traceback fails the test."""
+    """Runs the command line in this process, giving exit_code, stdout and stderr. A traceback fails the test."""
 
     def run(*arguments, input=None, env=None):
         return CliRunner().invoke(main, list(map(str, arguments)), input=input, env=env, catch_exceptions=False)

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from ienet.database import Database as Database
     from ienet.database import connect as connect
     from ienet.errors import IenetError as IenetError
+    from ienet.files import Upload as Upload
     from ienet.files import load as load
     from ienet.files import validate as validate
     from ienet.generators import generate as generate
@@ -25,6 +26,7 @@ _HOMES = {
     "Graph": "model",
     "IenetError": "errors",
     "Structure": "model",
+    "Upload": "files",
     "algorithm": "registry",
     "compare": "scoring",
     "connect": "database",

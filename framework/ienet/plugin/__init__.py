@@ -6,6 +6,7 @@ from ienet.model.model import GROUND, MATERIAL_PROPERTIES, UNSPECIFIED, Element,
 from ienet.plugin.algorithm import Algorithm, Bounded
 from ienet.plugin.explanation import Explanation, Match, Step
 from ienet.plugin.parameters import Parameter, parameter
+from ienet.plugin.reader import Reader, Refusal, Source
 from ienet.plugin.rule import Form, Rule
 from ienet.plugin.weights import Weights
 from ienet.progress import Progress
@@ -30,9 +31,12 @@ __all__ = [
     "Parameter",
     "Point",
     "Progress",
+    "Reader",
     "Reads",
+    "Refusal",
     "Relationship",
     "Rule",
+    "Source",
     "Step",
     "UsageError",
     "Weights",

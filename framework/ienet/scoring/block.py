@@ -49,7 +49,7 @@ def score_block(rows: Chunk, columns: Chunk) -> Block:
     layers = [np.zeros((0, 0))] * (1 + algorithm.bounded)
     if left.accepted and right.accepted:
         try:
-            layers = _layers(algorithm, left.block, right.block, (len(left.accepted), len(right.accepted)))
+            layers = score_layers(algorithm, left.block, right.block, (len(left.accepted), len(right.accepted)))
         except Exception:
             layers = _pair_by_pair(rows, columns, left_out, failures)
     if layers[0].shape != shape:
@@ -62,7 +62,7 @@ def score_block(rows: Chunk, columns: Chunk) -> Block:
     return Block(rows.indices, columns.indices, layers[0], layers[1] if algorithm.bounded else None, left_out, failures)
 
 
-def _layers(algorithm: Algorithm, rows: Any, columns: Any, shape: tuple[int, int]) -> list[Floats]:
+def score_layers(algorithm: Algorithm, rows: Any, columns: Any, shape: tuple[int, int]) -> list[Floats]:
     """The similarity matrix and, for a bounded algorithm, the matrix of upper bounds."""
     scores: Any = algorithm.compare_block(rows, columns)
     layers = [np.require(layer, np.float64, "W") for layer in (scores if algorithm.bounded else [scores])]
@@ -87,7 +87,7 @@ def _pair_by_pair(rows: Chunk, columns: Chunk, left_out: LeftOut, failures: Fail
     for (row, a), (column, b) in product(left.items(), right.items()):
         if rows is not columns or row <= column:
             try:
-                layers[:, row, column] = np.ravel(_layers(algorithm, a, b, (1, 1)))
+                layers[:, row, column] = np.ravel(score_layers(algorithm, a, b, (1, 1)))
             except Exception as error:
                 failures[row, column] = reason(error)
     return list(layers)

@@ -96,7 +96,7 @@ class _Side:
         self.members = [members for _, members in groups]
 
     def places(self, indices: Indices) -> tuple[Indices, Indices]:
-        """The places in the result of the structures behind these graphs, ascending, and each one's place in the block."""
+        """For the structures behind these graphs: their places in the result, ascending, and in the block."""
         groups = [self.members[index] for index in indices.tolist()]
         places = np.array([place for group in groups for place in group])
         order = np.argsort(places)

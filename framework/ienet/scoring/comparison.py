@@ -1,5 +1,7 @@
 """The result of comparing structures."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -48,6 +50,36 @@ class Comparison:
         """What this pair was not compared on, because the two models do not both describe it."""
         return next((each.aspects for each in self.omissions if row in each.rows and column in each.columns), ())
 
+    def caveats(self) -> list[str]:
+        """What a reader of these scores should know: what was left out, and whether any is unproven."""
+        pairs: Counter[LeftOut] = Counter()
+        for omission in self.omissions:
+            pairs[omission.aspects] += len(omission.rows) * len(omission.columns)
+        total = self.similarity.size
+        caveats = [
+            f"Left out of {count:,} of {total:,} scores, as the two models do not both describe it: {', '.join(aspects)}."
+            for aspects, count in pairs.items()
+        ]
+        if unproven := self.unproven:
+            caveats.append(f"{unproven:,} of {total:,} scores are not proven: each may be as high as its upper bound.")
+        return caveats
+
+    def best_matches(self) -> Iterator[tuple[int, LeftOut]]:
+        """For each row, the column of the most similar other structure, and what was left out of that pair.
+
+        Knowing less raises a score, so the columns with the least left out come first.
+        """
+        ids = np.array(self.columns)
+        omissions = [(each.aspects, set(each.rows), np.isin(ids, each.columns)) for each in self.omissions]
+        places = {name: column for column, name in enumerate(self.columns)}
+        for name, scores in zip(self.rows, self.similarity, strict=True):
+            own = [(aspects, columns) for aspects, rows, columns in omissions if name in rows]
+            merit = scores - sum(2.0 * len(aspects) * columns for aspects, columns in own)
+            if name in places:
+                merit[places[name]] = -np.inf
+            best = int(merit.argmax())
+            yield best, next((aspects for aspects, columns in own if columns[best]), ())
+
     def to_json(self) -> dict[str, Any]:
         """The result as JSON values, but for the matrices, which stay arrays (orjson writes those directly)."""
         upper = {} if self.upper is None else {"upper": self.upper}
@@ -73,7 +105,8 @@ class Comparison:
         If any score is unproven, a matrix file gets a second one beside it, such as ``scores.upper.csv``.
         """
         target = Path(path)
-        if file_type(target) == ".html":
+        check_destination(target)
+        if target.suffix.lower() == ".html":
             from ienet.plots import html_page
 
             target.write_text(html_page(f"Similarity by {self.method['algorithm']}", [self.plot()]), encoding="utf-8")
@@ -82,7 +115,7 @@ class Comparison:
         if self.upper is not None and self.unproven:
             matrices[target.with_suffix(f".upper{target.suffix}")] = self.upper
         for file, matrix in matrices.items():
-            if file_type(file) == ".npy":
+            if file.suffix.lower() == ".npy":
                 with file.open("wb") as binary:
                     np.save(binary, matrix)
             else:
@@ -91,11 +124,9 @@ class Comparison:
         return list(matrices)
 
 
-def file_type(path: str | PathLike[str]) -> str:
-    """The ending of a path that a comparison can be saved to."""
-    ending = Path(path).suffix.lower()
-    if ending not in FILE_TYPES:
-        raise UsageError(
-            f"cannot write {str(path)!r}: the name must end in {', '.join(FILE_TYPES[:-1])} or {FILE_TYPES[-1]}"
-        )
-    return ending
+def check_destination(path: str | PathLike[str]) -> None:
+    """Refuse a path that a comparison could not be saved to, so that no work is done in vain."""
+    if Path(path).suffix.lower() not in FILE_TYPES:
+        raise UsageError(f"cannot write {str(path)!r}: the name must end in one of {', '.join(FILE_TYPES)}")
+    if not Path(path).parent.is_dir():
+        raise UsageError(f"cannot write {str(path)!r}: there is no folder {str(Path(path).parent)!r}")

@@ -1,0 +1,144 @@
+import pickle
+from itertools import permutations
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ienet import IenetError, Structure
+from ienet.model import Graph, Reads, to_graph
+from tests.support.graphs import graphs, make_graph, reordered
+from tests.support.models import document, element, ground
+
+EVERYTHING = Reads(joints=True, material=True, size=True)
+
+
+def graph_of(elements, joined=(), reads=EVERYTHING):
+    return to_graph(Structure.from_document(document("model", elements, joined)).model, reads)
+
+
+def contents(graph):
+    edges = zip(map(tuple, graph.edges.tolist()), graph.edge_labels or [None] * len(graph.edges), strict=True)
+    return graph.labels, set(edges)
+
+
+def test_a_connection_of_three_is_a_triangle_and_repeats_make_one_edge():
+    graph = graph_of([element(name) for name in "abcd"], [("a", "b", "c"), ("b", "a"), ("d", "c")])
+    assert contents(graph)[1] == {
+        ((0, 1), "connection: static > bolted; joint: static > bolted"),
+        ((0, 2), "connection: static > bolted"),
+        ((1, 2), "connection: static > bolted"),
+        ((2, 3), "joint: static > bolted"),
+    }
+    assert graph.adjacency.sum(axis=0).tolist() == [2, 2, 3, 1]
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        ("context", ("deck", "ground")),
+        ("Material, context", ("deck | concrete", "ground")),
+        ("geometry", ("solid > translate > cuboid", "ground")),
+        ("none", ("", "")),
+    ],
+)
+def test_labels(labels, expected):
+    assert graph_of([element("a", "deck"), ground("g")], [("a", "g")], Reads(labels)).labels == expected
+
+
+def test_a_graph_holds_only_what_is_read():
+    graph = graph_of([element("a")], reads=Reads(size=True))
+    assert (graph.volumes.tolist(), graph.materials, graph.edge_labels) == ([1.0], None, None)
+
+
+def test_a_missing_volume_is_the_median_of_its_label_else_of_all_elements():
+    volumes = {"beam": [1, 2, 9, None], "deck": [100, 200], "cable": [None]}
+    elements = [
+        element(f"{label}{n}", label, volume=v) for label, values in volumes.items() for n, v in enumerate(values)
+    ]
+    assert graph_of(elements).volumes.tolist() == [1, 2, 9, 2, 100, 200, 9]
+
+
+def test_a_ground_takes_the_geometric_mean_of_what_it_supports():
+    elements = [element("a", volume=2), element("b", volume=8), element("c", volume=5), ground("g"), ground("h")]
+    graph = graph_of(elements, [("a", "g"), ("g", "b"), ("c", "h")])
+    assert graph.volumes.tolist() == pytest.approx([2, 8, 5, 4, 5])
+    assert (graph.materials == graph.materials[0]).all()
+
+
+def test_a_property_that_no_element_has_makes_no_difference():
+    density = {"type": "density", "unit": "kg/m^3", "value": 500}
+    graph = graph_of([element("a", material="other", properties=[density]), element("b", material="other")])
+    assert graph.known_properties == ("density",)
+    assert graph.materials.tolist() == [[500, 1, 1, 0]] * 2
+    assert graph.without(["density"]).materials is None
+
+
+@settings(max_examples=200)
+@given(st.data(), st.booleans(), st.booleans())
+def test_the_key_ignores_order(data, joints, attributes):
+    graph = data.draw(graphs(8, "ab", joints, attributes))
+    other = reordered(graph, data.draw(st.permutations(range(len(graph)))))
+    assert other.key == graph.key
+    assert contents(other.canonical()) == contents(graph.canonical())
+
+
+@settings(max_examples=300)
+@given(st.data(), st.booleans())
+def test_keys_are_equal_exactly_for_isomorphic_graphs(data, joints):
+    a, b = data.draw(graphs(4, "ab", joints)), data.draw(graphs(4, "ab", joints))
+    isomorphic = len(a) == len(b) and any(
+        contents(reordered(a, order)) == contents(b) for order in permutations(range(len(a)))
+    )
+    assert (a.key == b.key) == isomorphic
+
+
+def test_graphs_that_colour_refinement_confuses_have_different_keys():
+    ring = make_graph("aaaaaa", [(n, (n + 1) % 6) for n in range(6)])
+    triangles = make_graph("aaaaaa", [(0, 1), (1, 2), (0, 2), (3, 4), (4, 5), (3, 5)])
+    assert ring.key != triangles.key
+
+
+def test_the_key_overlooks_rounding_but_not_a_real_difference():
+    assert make_graph("a", volumes=[0.1 + 0.2]).key == make_graph("a", volumes=[0.3]).key
+    assert make_graph("a", volumes=[0.300001]).key != make_graph("a", volumes=[0.3]).key
+
+
+@given(graphs(joints=True, attributes=True))
+def test_the_canonical_graph_keeps_each_name_with_its_node(graph):
+    canonical = graph.canonical()
+    expected = reordered(graph, map(graph.names.index, canonical.names))
+    assert contents(canonical) == contents(expected)
+    np.testing.assert_allclose(canonical.volumes, expected.volumes, rtol=1e-9)
+
+
+@given(st.data(), st.booleans(), st.booleans())
+def test_bytes_round_trip(data, joints, attributes):
+    graph = data.draw(graphs(joints=joints, attributes=attributes))
+    restored = Graph.from_bytes(graph.to_bytes())
+    assert restored.key == graph.key == pickle.loads(pickle.dumps(restored)).key
+    assert contents(restored) == contents(graph.canonical())
+
+
+def test_networkx_graph():
+    graph = graph_of([element("a", "deck", volume=3), ground("g")], [("g", "a")]).to_networkx()
+    assert {name: graph.nodes[0][name] for name in ("name", "label", "volume")} == {
+        "name": "a",
+        "label": "deck",
+        "volume": 3,
+    }
+    assert graph.nodes[1]["ground"] is True
+    assert list(graph.edges(data="label")) == [(0, 1, "boundary")]
+
+
+def test_a_structure_cannot_be_changed_through_its_document():
+    source = document("model", [element("a")])
+    structure = Structure.from_document(source)
+    source["name"] = structure.document["name"] = "changed"
+    assert (structure.id, structure.document["name"]) == ("test-models/model", "model")
+
+
+def test_a_faulty_document_is_no_structure():
+    with pytest.raises(IenetError, match="nowhere"):
+        Structure.from_document(document("model", [element("a")], [("a", "nowhere")]))
