@@ -4,6 +4,7 @@ from ienet.files.loading import load, load_with_report
 from ienet.files.reading import DEFAULT_POPULATION, read, validate
 from ienet.files.report import Entry, Finding, Report
 from ienet.files.sources import Input, Upload
+from ienet.files.templates import write_template
 
 __all__ = [
     "DEFAULT_POPULATION",
@@ -16,4 +17,5 @@ __all__ = [
     "load_with_report",
     "read",
     "validate",
+    "write_template",
 ]

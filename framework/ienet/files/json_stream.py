@@ -2,7 +2,6 @@
 
 import codecs
 import json
-import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
@@ -61,20 +60,15 @@ def _pieces(chunks: Iterator[bytes], named_as_lines: bool) -> Iterator[Piece]:
     if not opening and not following:
         raise Refusal("the file is empty")
     first_line = opening[: opening.find(b"\n") + 1].rstrip()
+    whole_first_line = first_line.endswith(b"}") and first_line.count(b"{") == first_line.count(b"}")
     if opening.startswith(b"["):
         yield from _array(everything)
-    elif named_as_lines and first_line != b"{":
-        yield from _lines(everything)
-    elif first_line.endswith(b"}") and re.match(rb"[^\n]*\s+\{", opening) and _balanced(first_line):
+    elif first_line != b"{" if named_as_lines else whole_first_line and opening[len(first_line) :].strip():
         yield from _lines(everything)
     elif not following and not _opens_another_line(opening):
         yield "", head, Place()
     else:
         yield from _sequence(everything)
-
-
-def _balanced(text: bytes) -> bool:
-    return text.count(b"{") == text.count(b"}")
 
 
 def _opens_another_line(text: bytes) -> bool:

@@ -13,12 +13,16 @@ from ienet.files.sources import Input
 from ienet.model.structure import Structure
 from ienet.progress import Progress, silent
 
+Latest = dict[tuple[int, str], tuple[Structure, bool]]
+"""For each given path and id: the structure, and whether it is undated."""
+
 
 def load(*paths: Input, population: str | None = None, progress: Progress = silent) -> list[Structure]:
     """The structures in files, folders and archives, in the order found. Outlines are allowed.
 
-    Of a structure's several models, the one with the latest timestamp is kept. Channel and feature documents are
-    checked and left out. Raises IenetError, naming the inputs, if any is refused or no model is found.
+    Where one path holds several models of a structure, the latest is kept; different paths each keep their own.
+    Channel and feature documents are checked and left out. Raises IenetError, naming the inputs, if any is refused or
+    no model is found.
     """
     structures, report = load_with_report(*paths, population=population, progress=progress)
     if report.refused:
@@ -31,7 +35,7 @@ def load_with_report(
 ) -> tuple[list[Structure], Report]:
     """As `load`, but refused inputs are named in the report, and the good structures are still returned."""
     report = Report()
-    latest: dict[str, tuple[Structure, bool]] = {}
+    latest: Latest = {}
     with _collector_paused():
         for entry in read(*paths, population=population, outline=True, progress=progress):
             if entry.document is not None and ienet_schema.is_model(entry.document):
@@ -43,10 +47,10 @@ def load_with_report(
     return [structure for structure, _ in latest.values()], report
 
 
-def _keep_latest(latest: dict[str, tuple[Structure, bool]], entry: Entry, document: dict[str, Any]) -> Entry:
-    """Add the entry's structure unless a later one is known, and return the entry with anything the user should hear."""
+def _keep_latest(latest: Latest, entry: Entry, document: dict[str, Any]) -> Entry:
+    """Add the entry's structure unless a later one is known, and return the entry with any remark added."""
     new = Structure.from_checked(document, source=entry.source)
-    known, known_undated = latest.setdefault(new.id, (new, entry.undated))
+    known, known_undated = latest.setdefault((entry.origin, new.id), (new, entry.undated))
     if known is new:
         return entry
     # A file's time says too little to choose between two different models by.
@@ -58,7 +62,7 @@ def _keep_latest(latest: dict[str, tuple[Structure, bool]], entry: Entry, docume
         alike = "name" if undated else "population, name and timestamp"
         return Entry(entry.source, problems=(f"{new.id} differs from {known.source}, which has the same {alike}",))
     older, newer = (known, new) if known.timestamp < new.timestamp else (new, known)
-    latest[new.id] = (newer, entry.undated if newer is new else known_undated)
+    latest[entry.origin, new.id] = (newer, entry.undated if newer is new else known_undated)
     note = f"{new.id} has several models: the later one in {newer.source} is used, not the one in {older.source}"
     return entry._replace(warnings=(*entry.warnings, note))
 

@@ -74,7 +74,7 @@ class Reading:
         found = [list(find(given)) for given in inputs]
         total = sum(file.size for files in found for file in files if isinstance(file, File))
         done = furthest = 0
-        for given, files in zip(inputs, found, strict=True):
+        for origin, (given, files) in enumerate(zip(inputs, found, strict=True)):
             empty = True
             for file in files:
                 for entry in self._file(file, in_archive=False):
@@ -82,16 +82,17 @@ class Reading:
                     if self.open_stream is not None:
                         furthest = max(furthest, done + self.open_stream.tell())
                     progress(STAGE, furthest // 1000, total // 1000)
-                    yield entry
+                    yield entry._replace(origin=origin)
                 done += file.size if isinstance(file, File) else 0
             # Sheets that the user names one by one belong together, so they wait for the last input.
             if not any(isinstance(file, File) and file.named for file in files):
                 empty = empty and not self.waiting
-                yield from self._waiting_models()
+                yield from (entry._replace(origin=origin) for entry in self._waiting_models())
             if empty and not self.waiting:
                 name = given.name if isinstance(given, Upload) else given
                 yield Entry(name, problems=(f"holds no documents; ienet reads {self._formats()}",))
-        yield from self._waiting_models()
+        for origin, entry in enumerate(self._waiting_models(), len(inputs)):
+            yield entry._replace(origin=origin)
         progress(STAGE, total // 1000, total // 1000)
 
     def _formats(self) -> str:

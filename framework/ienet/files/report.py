@@ -18,6 +18,8 @@ class Entry(NamedTuple):
     warnings: tuple[str, ...] = ()
     undated: bool = False
     """Whether the timestamp is only the file's time, because the format carries none."""
+    origin: int = 0
+    """Equal for entries that came from the same one of the given paths."""
 
     @property
     def passed_over(self) -> bool:

@@ -54,3 +54,7 @@ class Reader:
     def read_parts(self, parts: Sequence[Source]) -> Iterable[dict[str, Any]]:
         """The documents in the files that `part_of` put together."""
         raise NotImplementedError(f"{type(self).__name__} has no read_parts method")
+
+    def template(self) -> bytes | None:
+        """An empty file, in the format of the first suffix, for ``ienet template``."""
+        return None
