@@ -75,7 +75,7 @@ def _health() -> Schema:
     state = {"bsonType": ["int"], "minimum": -1, "maximum": 99, "hint": meaning}
     described = {"required": ["description"], "hint": "a damaged structure needs one"}
     bare = {"not": {"required": ["description"]}, "hint": "has a description, which is only for a state of 1 to 99"}
-    damage = {"if": inside(["state"], {"bsonType": ["int"], "minimum": 1}), "then": described, "else": bare}
+    damage = {"if": inside(["state"], state | {"minimum": 1}), "then": described, "else": bare}
     return every(record({"state": state}, {"description": text()}), damage)
 
 

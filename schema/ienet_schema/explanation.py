@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
@@ -11,6 +12,7 @@ from jsonschema import ValidationError
 
 from ienet_schema.notation import INTEGER_RANGES, Schema, choice, compiled, inside
 from ienet_schema.problem import Problem, closest, dotted, quoted, suggestion
+from ienet_schema.vocabulary import MATERIAL_TYPES
 
 Errors = Iterator[ValidationError]
 
@@ -33,7 +35,7 @@ _MOST_FIELDS_SEARCHED = 100
 
 
 class Explainer:
-    """Finds the causes of a refusal by one schema. Documents must hold plain Python types and text keys."""
+    """Finds the causes of a refusal by one schema. Documents must hold plain Python types."""
 
     def __init__(self, schema: Schema) -> None:
         self._item_validators: dict[int, Callable[[Any], bool]] = {}
@@ -108,9 +110,17 @@ def _message(error: ValidationError) -> str:
             message = f"must have {_span(schema['minProperties'], None, 'field')}, not {len(value)}"
         case "minimum" | "maximum":
             message = f"must be {_span(schema.get('minimum'), schema.get('maximum'))}, not {_shown(value)}"
+        case "enum" if "material" in error.absolute_path and (full := _full_material(value, error.validator_value)):
+            message = f"{error.message.partition('; did you mean')[0]}; did you mean the nested types {full}?"
         case _:
             message = error.message
     return f"{message} ({schema['hint']})" if "hint" in schema and not message.endswith("?") else message
+
+
+def _full_material(word: Any, allowed: list[str]) -> str | None:
+    """The way down to a narrow material, such as steel, from one of the `allowed` wider ones."""
+    paths = (path for path in MATERIAL_TYPES if isinstance(word, str) and path[-1].casefold() == word.casefold())
+    return next((" > ".join(path) for path in paths if not set(allowed).isdisjoint(path[:-1])), None)
 
 
 def _span(least: int | None, most: int | None, noun: str = "") -> str:
@@ -152,16 +162,22 @@ def _bson_type(validator: Any, names: list[str], instance: Any, schema: Schema) 
         elif type(instance) is float and "double" in names:
             wanted = "a finite number"
         yield ValidationError(f"must be {wanted}, not {_shown(instance)}")
-    elif isinstance(instance, str) and any("\ud800" <= character <= "\udfff" for character in instance):
+    elif isinstance(instance, str) and not _is_text(instance):
         yield ValidationError(f"{quoted(instance)} is not valid Unicode")
+    elif isinstance(instance, dict) and not all(map(_is_text, instance)):
+        yield ValidationError("has a field whose name is not valid text")
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str) and not re.search("[\ud800-\udfff]", value)
 
 
 def _enum(validator: Any, words: list[str], instance: Any, schema: Schema) -> Errors:
     allowed = words[0] if len(words) == 1 else f"one of {', '.join(words)}"
     if not isinstance(instance, str):
-        yield ValidationError(f"must be {allowed}, not {_shown(instance)}")
+        yield ValidationError(f"must be {allowed}, but is {_shown(instance)}")
     elif instance not in words:
-        yield ValidationError(f"must be {allowed}, not {quoted(instance)}{suggestion(instance, words)}")
+        yield ValidationError(f"{quoted(instance)} is not {allowed}{suggestion(instance, words)}")
 
 
 def _required(validator: Any, names: list[str], instance: Any, schema: Schema) -> Errors:
@@ -171,7 +187,7 @@ def _required(validator: Any, names: list[str], instance: Any, schema: Schema) -
     for name in names:
         if name in instance:
             continue
-        strangers = [key for key in instance if key not in known][:_MOST_FIELDS_SEARCHED]
+        strangers = [key for key in instance if key not in known and _is_text(key)][:_MOST_FIELDS_SEARCHED]
         if slip := closest(name, strangers, _FIELD_LIKENESS):
             yield ValidationError(f"is not a known field{suggestion(slip, [name])}", path=[slip])
         else:
@@ -184,7 +200,7 @@ def _additional_properties(validator: Any, others: Schema | bool, instance: Any,
         return
     known = schema.get("properties", {})
     for key in instance:
-        if key in known:
+        if key in known or not _is_text(key):
             continue
         if others is False:
             meant = suggestion(key, [name for name in known if name not in instance])

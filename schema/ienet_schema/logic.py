@@ -2,11 +2,12 @@
 
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
+from operator import itemgetter
 from typing import Any
 
-from ienet_schema.problem import Problem, dotted, quoted, suggestion
+from ienet_schema.problem import Problem, closest, dotted, quoted, suggestion
 
 MAX_ELEMENTS = 20_000
 MAX_RELATIONSHIPS = 60_000
@@ -17,12 +18,13 @@ MAX_EDGES = 500_000
 Part = dict[str, Any]
 """An element or a relationship that the schema has accepted."""
 
+_name = itemgetter("name")
 _MODEL = "models.irreducibleElement"
 _OPEN_FIELDS = {
     "geometry": frozenset(("type", "dimensions", "bounding", "faces", "profile")),
     "material": frozenset(("type", "symmetry", "properties", "matrix")),
 }
-_NAMES_SEARCHED = 100
+_NAMES_SEARCHED = 50
 
 
 def size_problems(model: Any) -> list[Problem]:
@@ -42,7 +44,10 @@ def logic_problems(model: Part) -> Iterator[Problem]:
         return
     elements = {element["name"]: element for element in listed}
     grounds = {element["name"] for element in listed if element["type"] == "ground"}
-    members = [[member["name"] for member in relationship["elements"]] for relationship in relationships]
+    members = [
+        [ends[0]["name"], ends[1]["name"]] if len(ends) == 2 else list(map(_name, ends))
+        for ends in map(itemgetter("elements"), relationships)
+    ]
     joined = set(chain.from_iterable(members))
 
     errors = chain(
@@ -65,7 +70,7 @@ def logic_problems(model: Part) -> Iterator[Problem]:
 
 
 def _repeated_names(parts: list[Part], kind: str) -> Iterator[Problem]:
-    names = [part["name"] for part in parts]
+    names = list(map(_name, parts))
     if len(set(names)) < len(names):
         for name, count in Counter(names).items():
             if count > 1:
@@ -80,27 +85,32 @@ def _missing_elements(
         return
     uses = Counter(chain.from_iterable(members))
     unused = [name for name in elements if name not in joined][:_NAMES_SEARCHED]
-    ordered = sorted(elements, key=str.casefold)
+    # Searching every name of a large model takes seconds, and a slip spares either the start or the end of a name.
+    orders = [(key, sorted(elements, key=key)) for key in (str.casefold, lambda name: name.casefold()[::-1])]
     for relationship, names in zip(relationships, members, strict=True):
         for index, name in enumerate(names):
             if name in missing:
                 missing.remove(name)
-                # Searching every name of a large model takes seconds; a slip is mostly near its original in order.
-                place = bisect(ordered, name.casefold(), key=str.casefold)
-                nearby = ordered[max(0, place - _NAMES_SEARCHED) : place + _NAMES_SEARCHED]
-                meant = suggestion(name, unused) or suggestion(name, (near for near in nearby if near not in names))
+                nearby = {near for key, ordered in orders for near in _around(name, ordered, key)}.difference(names)
+                meant = suggestion(name, unused if closest(name, unused, 0.75) else sorted(nearby))
                 often = f" (named {uses[name]} times)" if uses[name] > 1 else ""
                 message = f"there is no element {quoted(name)}{often}{meant}"
                 yield Problem(relationship["name"], f"elements[{index}].name", message, kind="relationship")
 
 
+def _around(name: str, ordered: list[str], key: Callable[[str], str]) -> list[str]:
+    place = bisect(ordered, key(name), key=key)
+    return ordered[max(0, place - _NAMES_SEARCHED) : place + _NAMES_SEARCHED]
+
+
 def _wrong_members(
     elements: dict[str, Part], grounds: set[str], relationships: list[Part], members: list[list[str]]
 ) -> Iterator[Problem]:
-    edges = 0
+    edges = len(relationships)
     for relationship, names in zip(relationships, members, strict=True):
         count = len(names)
-        edges += count * (count - 1) // 2
+        if count > 2:
+            edges += count * (count - 1) // 2 - 1
         if count > MAX_CONNECTION_MEMBERS:
             message = f"has {count:,} members; the limit is {MAX_CONNECTION_MEMBERS:,}"
         elif names[0] == names[1] or (count > 2 and len(set(names)) < count):
@@ -124,10 +134,10 @@ def _negative_dimensions(elements: list[Part]) -> Iterator[Problem]:
         if "geometry" not in element:
             continue
         for path, dimensions in _dimension_sets(element["geometry"]):
-            for name, dimension in dimensions.items():
-                if dimension["value"] < 0 and not _is_angle(name, dimension):
+            for name in dimensions:
+                if (value := dimensions[name]["value"]) < 0 and not _is_angle(name, dimensions[name]):
                     field = dotted(("geometry", *path, name, "value"))
-                    yield Problem(element["name"], field, f"must be zero or more, not {dimension['value']:g}")
+                    yield Problem(element["name"], field, f"must be zero or more, not {value}")
 
 
 def _is_angle(name: str, dimension: Part) -> bool:
@@ -136,10 +146,8 @@ def _is_angle(name: str, dimension: Part) -> bool:
 
 def _dimension_sets(geometry: Part) -> list[tuple[tuple[str, ...], Part]]:
     """Each group of dimensions that the schema has checked, with its path."""
-    sets: list[tuple[tuple[str, ...], Part]] = []
-    if "dimensions" in geometry:
-        sets.append((("dimensions",), geometry["dimensions"]))
-    if len(geometry) == len(sets) + 1:
+    sets: list[tuple[tuple[str, ...], Part]] = [(("dimensions",), geometry.get("dimensions", {}))]
+    if len(geometry) == 1 + ("dimensions" in geometry):
         return sets
     if "bounding" in geometry:
         sets.append((("bounding",), {name: side for name, side in geometry["bounding"].items() if name != "type"}))
@@ -215,5 +223,5 @@ def _ignored_fields(elements: list[Part]) -> Iterator[Problem]:
             if aspect in element and not known.issuperset(element[aspect]):
                 absent = sorted(known.difference(element[aspect]))
                 for key in element[aspect]:
-                    if key not in known and (meant := suggestion(key, absent)):
+                    if key not in known and isinstance(key, str) and (meant := suggestion(key, absent)):
                         yield Problem(element["name"], dotted((aspect, key)), f"is ignored{meant}", True)

@@ -7,7 +7,6 @@ It is MongoDB's ``$jsonSchema`` with three more keywords, which let a refusal be
 - ``hint``: a sentence for the user, about a refusal by this very schema.
 """
 
-import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -100,8 +99,7 @@ def compiled(schema: Schema) -> Callable[[Any], bool]:
 def _json_type(types: list[str]) -> Schema:
     if "double" in types:
         others = [name for name in types if name not in ("int", "double")]
-        bounds = {"minimum": -sys.float_info.max, "maximum": sys.float_info.max}
-        return {"type": ["number", *others] if others else "number", **bounds}
+        return {"type": ["number", *others] if others else "number"}
     if span := INTEGER_RANGES.get(types[0]):
         return {"type": "integer", "allOf": [{"minimum": span[0], "maximum": span[-1]}]}
     return {"type": types[0]}

@@ -55,7 +55,8 @@ def closest(word: str, candidates: Iterable[str], likeness: float = 0.6) -> str 
 def suggestion(word: str, candidates: Iterable[str]) -> str:
     """The end of a message that offers the closest candidate, or nothing if none is close."""
     meant = closest(word, candidates)
-    if meant is None:
+    # "meter" resembles "other" by chance, and that advice would throw the meaning away.
+    if meant is None or (meant == "other" and not closest(word, [meant], 0.8)):
         return ""
     cause = " (letter case matters)" if meant.casefold() == word.casefold() and word.isascii() else ""
     return f"; did you mean {quoted(meant)}{cause}?"

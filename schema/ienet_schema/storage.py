@@ -6,6 +6,7 @@ from typing import Any
 import orjson
 
 from ienet_schema.notation import INTEGER_RANGES
+from ienet_schema.vocabulary import since
 
 _NUMBER_FIELDS = frozenset(("value", "minimum", "maximum", "min", "max", "mean", "std", "state"))
 _TIMESTAMP_FIELDS = frozenset(("stored", "generated", "start", "end", "excluded"))
@@ -23,10 +24,10 @@ def for_bson(document: dict[str, Any], int64: Callable[[int], Any]) -> dict[str,
         stored["models"] = _narrowed(document["models"])
     if "channels" in document:
         stored["channels"] = [_channel(channel, int64) for channel in document["channels"]]
-    if "features" in document and "source" in document and document.keys().isdisjoint(("models", "channels")):
+    if "features" in document and "source" in document and since("1.3.0", document["version"]):
         stored["source"] = _with_timestamps(document["source"], int64)
         stored["features"] = _narrowed(document["features"])
-    if "health" in document and document["version"] == "1.4.1":
+    if "health" in document and since("1.4.1", document["version"]):
         stored["health"] = _narrowed(document["health"])
     if _is_integer(document.get("timestamp")):
         stored["timestamp"] = int64(document["timestamp"])
