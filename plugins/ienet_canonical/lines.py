@@ -1,7 +1,7 @@
 """Finding which of the points under a deck lie on one line across it."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from heapq import nsmallest
 from itertools import chain, pairwise
@@ -19,6 +19,8 @@ MOST_SKEW = math.tan(math.radians(61))
 _MOST_SKEW_OF_A_STEP = math.tan(math.radians(72))
 _WIDTH_OF_A_LINE = 1 / math.pi
 """As a share of the usual distance between neighbouring columns. Irrational, so that round figures never tie with it."""
+_TWIN_GAP = 0.45
+"""Under a half, which is what alternate columns of one evenly spaced pier would give."""
 _STEEPEST_DECK = 0.3
 _RESOLUTION = 1e10
 """Plans are drawn on a grid this many times finer than the model is large, which hides the noise of unit conversion."""
@@ -65,20 +67,31 @@ def _plans(points: Sequence[Point], length_axis: Point) -> list[list[Spot]]:
 
 def _fewest_lines(spots: Line) -> tuple[list[Line], float]:
     """The lines through distinct, sorted spots, and how skew they are."""
-    samples = _evenly(spots)
-    width = _WIDTH_OF_A_LINE * median(
-        min([math.dist(sample, spot) for spot in spots if spot is not sample]) for sample in samples
-    )
+    square: defaultdict[int, Line] = defaultdict(list)
+    for spot in spots:
+        square[spot[1]].append(spot)
+    if all(len(line) > 1 for line in square.values()):
+        # Exactly square lines account for every column. Allowing for rounding could only confuse close piers.
+        lines = [square[along] for along in sorted(square)]
+        apart = not any(_runs_across(sorted(first + second)) for first, second in pairwise(lines))
+        return (lines if apart else _mended(lines, _line_width(spots))), 0.0
+
+    width = _line_width(spots)
     lines, skew = _bands(spots, 0.0, width, len(spots)), 0.0
     # Spots directly behind one another are on different lines in every direction.
     fewest_possible = max(Counter(across for across, _ in spots).values())
     if len(lines) > fewest_possible:
-        for slope in _likely_slopes(spots, samples, width):
+        for slope in _likely_slopes(spots, width):
             if fewer := _bands(spots, slope, width, len(lines) - 1):
                 lines, skew = fewer, round(abs(slope), 6)
             if len(lines) == fewest_possible:
                 break
     return (lines if len(lines) == fewest_possible else _mended(lines, width)), skew
+
+
+def _line_width(spots: Line) -> float:
+    nearest = (min([math.dist(sample, spot) for spot in spots if spot is not sample]) for sample in _evenly(spots))
+    return _WIDTH_OF_A_LINE * median(nearest)
 
 
 def _evenly(spots: Line) -> Line:
@@ -87,11 +100,11 @@ def _evenly(spots: Line) -> Line:
     return [spots[step * (len(spots) - 1) // (_SAMPLED_SPOTS - 1)] for step in range(_SAMPLED_SPOTS)]
 
 
-def _likely_slopes(spots: Line, samples: Line, width: float) -> list[float]:
+def _likely_slopes(spots: Line, width: float) -> list[float]:
     """Slopes from a few spots to others, squarest first. There is a bounded number, which keeps the search linear."""
     step = width / (spots[-1][0] - spots[0][0]) / 8
     slopes: dict[int, float] = {}
-    for across, along in samples:
+    for across, along in _evenly(spots):
         partners = [
             (abs(other_across - across), abs(other_along - along), (other_along - along) / (other_across - across))
             for other_across, other_along in spots
@@ -145,11 +158,22 @@ def _mended(lines: list[Line], width: float) -> list[Line]:
     mended = lines[:1]
     for line in lines[1:]:
         joined = sorted(mended[-1] + line)
-        if _runs_across(joined) and _is_straight(joined, width):
+        if _runs_across(joined) and _is_straight(joined, width) and not _are_twins(mended[-1], line):
             mended[-1] = joined
         else:
             mended.append(line)
     return mended
+
+
+def _are_twins(first: Line, second: Line) -> bool:
+    """Whether two lines stand one behind the other, column for column, rather than continuing or filling each other."""
+    if len(first) < 2 or len(second) < 2:
+        return False
+    return _closest(sorted(first + second)) < _TWIN_GAP * min(_closest(first), _closest(second))
+
+
+def _closest(line: Line) -> int:
+    return min(second[0] - first[0] for first, second in pairwise(line))
 
 
 def _is_straight(line: Line, width: float) -> bool:

@@ -12,6 +12,10 @@ from ienet_canonical.grouping import joined_up
 from ienet_canonical.lines import lines_across
 from ienet_canonical.names import unused_names
 
+# The limits on any model that ienet reads. A pier's edges grow with the square of its columns.
+MOST_MEMBERS = 500
+MOST_EDGES = 500_000
+
 _SOME_STATIC_NATURE = "static > other"
 _ROUGHLY_ALONG = math.cos(math.radians(30))
 
@@ -90,6 +94,9 @@ class Piers(Rule):
         if not connections:
             return model
         kept = [relationship for relationship in model.relationships if relationship.name not in replaced]
+        sizes = [len(relationship.members) for relationship in (*kept, *connections)]
+        if max(sizes) > MOST_MEMBERS or sum([size * (size - 1) for size in sizes]) > 2 * MOST_EDGES:
+            return model if self.name in model.undecided else replace(model, undecided=model.undecided | {self.name})
         moves = [Move(self.name, "relationship", connection.sources, connection.name) for connection in connections]
         return replace(model, relationships=(*kept, *connections), moves=(*model.moves, *moves))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ienet.model.model import MaterialProperties
-from ienet.model.type_paths import material_path
+from ienet.model.type_paths import has_matrix, material_path
 from ienet.model.typical_materials import EMBEDDED_SHARE, typical_properties
 from ienet.model.units import KILOGRAMS_PER_CUBIC_METRE, LARGEST, PASCALS, PER_KELVIN, SMALLEST, celsius
 
@@ -33,7 +33,7 @@ _READ = {
 def material_properties(material: Json, path: str) -> MaterialProperties:
     """Density, tensile strength, Young's modulus and linear expansion in SI units; None where nothing tells."""
     properties = typical_properties(path)
-    if "matrix" in material:
+    if has_matrix(material):
         properties = _preferring(_mixed(material["matrix"]), properties)
     if "properties" in material:
         properties = _preferring(_stated(material["properties"]), properties)

@@ -36,9 +36,14 @@ def geometry_path(geometry: Mapping[str, Any]) -> str:
     return intern(f"solid > {nested_path(root)}") if root["name"] in ("beam", "plate") else nested_path(root)
 
 
+def has_matrix(material: Mapping[str, Any]) -> bool:
+    """Whether a material is a composite that lists its parts. On other materials the field is unchecked and ignored."""
+    return "matrix" in material and material["type"]["name"] == "composite"
+
+
 def material_path(material: Mapping[str, Any]) -> str:
     """The path of a material. A matrix, from schema 1.2.1 on, gets the kind of composite that earlier versions name."""
-    if "matrix" not in material:
+    if not has_matrix(material):
         return nested_path(material["type"])
     methods = {embedded["method"] for embedded in material["matrix"]["embedded"]}
     return next(path for method, path in _COMPOSITE_OF_METHOD.items() if method in methods)

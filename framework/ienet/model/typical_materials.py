@@ -58,4 +58,4 @@ def typical_properties(path: str) -> MaterialProperties:
     if not path:
         return (None, None, None, None)
     density, strength, modulus, expansion = TYPICAL[path]
-    return (float(density), strength * 1e6, modulus * 1e9, expansion * 1e-6)
+    return (float(density), strength * 1e6, modulus * 1e9, expansion / 1e6)
