@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import chain
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,6 +56,21 @@ def starts_of(counts: Sequence[int] | Indices) -> Indices:
     starts = np.zeros(len(counts) + 1, np.int64)
     np.cumsum(counts, out=starts[1:])
     return starts
+
+
+def runs_of(*keys: NDArray[Any]) -> tuple[Indices, Indices]:
+    """Sort items by the keys, the first key first, and number the runs of equal items.
+
+    Returns each item's run and each run's first item.
+    """
+    order = np.lexsort(keys[::-1])
+    begins = np.arange(len(order)) == 0
+    for key in keys:
+        ordered = key[order]
+        begins[1:] |= ordered[1:] != ordered[:-1]
+    runs = np.empty(len(order), np.int64)
+    runs[order] = np.cumsum(begins) - 1
+    return runs, order[begins]
 
 
 def scrambled(values: Colours) -> Colours:

@@ -1,0 +1,5 @@
+"""The GraphHopper kernel."""
+
+from ienet_graphhopper.algorithm import GraphHopper
+
+__all__ = ["GraphHopper"]
