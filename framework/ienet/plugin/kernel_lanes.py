@@ -21,6 +21,7 @@ from ienet.model.graph import Floats
 F = TypeVar("F", bound=Callable[..., Any])
 
 CACHE_LINE = 64
+TILE = 8
 # Without numba's runtime a function cannot allocate, and passes arrays on without counting references to them.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
@@ -97,6 +98,44 @@ def store(typing: Any, array: Any, position: Any, lanes: Any) -> Any:
         builder.store(values[2], _address(context, builder, array, values[0], values[1], lanes.width), align=8)
 
     return types.none(array, types.intp, lanes), build
+
+
+@intrinsic
+def total(typing: Any, lanes: Any) -> Any:
+    """``total(lanes)``: their sum. The width is a power of two."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        sums, width = values[0], lanes.width
+        while width := width // 2:
+            halves = (_shuffled(builder, sums, sums, list(range(start, start + width))) for start in (0, width))
+            sums = builder.fadd(*halves)
+        return builder.extract_element(sums, ir.IntType(32)(0))
+
+    return types.float64(lanes), build
+
+
+@intrinsic
+def transpose_tile(typing: Any, source: Any, start: Any, stride: Any, target: Any, to: Any, to_stride: Any) -> Any:
+    """``transpose_tile(source, start, stride, target, to, to_stride)``: copy TILE x TILE floats, transposed."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        def addresses(array_type: Any, array: Any, first: Any, step: Any) -> list[Any]:
+            positions = (builder.add(first, builder.mul(step, step.type(row))) for row in range(TILE))
+            return [_address(context, builder, array_type, array, position, TILE) for position in positions]
+
+        rows = [builder.load(address, align=8) for address in addresses(source, *values[:3])]
+        # Swapping the off-diagonal blocks of 1, then 2, then 4 floats transposes the whole.
+        for block in (1, 2, 4):
+            low = [column + TILE - block if column & block else column for column in range(TILE)]
+            high = [pick + block for pick in low]
+            rows = [
+                _shuffled(builder, rows[row & ~block], rows[row | block], high if row & block else low)
+                for row in range(TILE)
+            ]
+        for row, address in zip(rows, addresses(target, *values[3:]), strict=True):
+            builder.store(row, address, align=8)
+
+    return types.none(source, types.intp, types.intp, target, types.intp, types.intp), build
 
 
 def _define(operation: Any, instruction: str) -> None:
