@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from ienet.files import Upload as Upload
     from ienet.files import load as load
     from ienet.files import validate as validate
+    from ienet.files import write_template as write_template
     from ienet.generators import generate as generate
     from ienet.model import Graph as Graph
     from ienet.model import Structure as Structure
@@ -37,6 +38,7 @@ _HOMES = {
     "reduce": "scoring",
     "train": "training",
     "validate": "files",
+    "write_template": "files",
 }
 __all__ = list(_HOMES)
 

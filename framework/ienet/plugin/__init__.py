@@ -5,9 +5,12 @@ from ienet.model.graph import MATERIAL, SIZE, Floats, Graph, Reads
 from ienet.model.model import GROUND, MATERIAL_PROPERTIES, UNSPECIFIED, Element, Model, Move, Point, Relationship
 from ienet.plugin.algorithm import Algorithm, Bounded
 from ienet.plugin.explanation import Explanation, Match, Step
+from ienet.plugin.kernel import Kernel
+from ienet.plugin.node_kernel import AttributedKernel
 from ienet.plugin.parameters import Parameter, parameter
 from ienet.plugin.reader import Reader, Refusal, Source
 from ienet.plugin.rule import Form, Rule
+from ienet.plugin.trainable import Examples, Split, Trainable, Trainer
 from ienet.plugin.weights import Weights
 from ienet.progress import Progress
 
@@ -18,13 +21,16 @@ __all__ = [
     "SIZE",
     "UNSPECIFIED",
     "Algorithm",
+    "AttributedKernel",
     "Bounded",
     "Element",
+    "Examples",
     "Explanation",
     "Floats",
     "Form",
     "Graph",
     "IenetError",
+    "Kernel",
     "Match",
     "Model",
     "Move",
@@ -37,7 +43,10 @@ __all__ = [
     "Relationship",
     "Rule",
     "Source",
+    "Split",
     "Step",
+    "Trainable",
+    "Trainer",
     "UsageError",
     "Weights",
     "parameter",

@@ -61,7 +61,7 @@ class Comparison:
             for aspects, count in pairs.items()
         ]
         if unproven := self.unproven:
-            caveats.append(f"{unproven:,} of {total:,} scores are not proven: each may be as high as its upper bound.")
+            caveats.append(f"{unproven:,} of {total:,} scores are unproven: each may be as high as its bound.")
         return caveats
 
     def best_matches(self) -> Iterator[tuple[int, LeftOut]]:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import click
 
 import ienet
+from ienet.cli.inputs import load_structures
 from ienet.cli.options import existing_path, json_option, method_options
 from ienet.cli.output import note, print_json, print_table, progress_bar, score_text
-from ienet.cli.report import print_findings
 
 if TYPE_CHECKING:
     from ienet.scoring import Comparison
@@ -44,8 +44,8 @@ def command(
     scorer = Scorer(ienet.algorithm(algorithm, **parameters), form)
     if output:
         check_destination(output)
-    rows, rows_whole = _load(paths)
-    columns, columns_whole = _load(against) if against else (None, True)
+    rows, rows_whole = load_structures(paths)
+    columns, columns_whole = load_structures(against) if against else (None, True)
     with progress_bar() as progress:
         result = ienet.compare(rows, columns, algorithm=scorer.algorithm, form=scorer.form, progress=progress)
 
@@ -59,18 +59,6 @@ def command(
         note(caveat)
     if not (rows_whole and columns_whole):
         raise SystemExit(1)
-
-
-def _load(paths: tuple[str, ...]) -> tuple[list["ienet.Structure"], bool]:
-    """The structures that pass their checks, and whether all did. The others are named on standard error."""
-    from ienet.files import load_with_report
-
-    with progress_bar() as progress:
-        structures, report = load_with_report(*paths, progress=progress)
-    print_findings(report)
-    if not structures:
-        raise click.ClickException("there is no IE model to compare")
-    return structures, not report.refused
 
 
 def _cell(result: "Comparison", row: int, column: int) -> str:
