@@ -114,7 +114,7 @@ def _message(error: ValidationError) -> str:
             message = f"{error.message.partition('; did you mean')[0]}; did you mean the nested types {full}?"
         case _:
             message = error.message
-    return f"{message} ({schema['hint']})" if "hint" in schema and not message.endswith("?") else message
+    return f"{message}; {schema['hint']}" if "hint" in schema and not message.endswith("?") else message
 
 
 def _full_material(word: Any, allowed: list[str]) -> str | None:

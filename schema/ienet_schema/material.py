@@ -25,7 +25,7 @@ def material(version: str) -> Schema:
     embedded = _plain(types, method=choice(EMBEDDING_METHODS))
     matrix = record({"base": _plain(types), "embedded": array(embedded, 1)})
     composite = record({"type": ANYTHING, "matrix": matrix}, {"properties": _properties()})
-    composite["hint"] = "from version 1.2.1 a composite is a matrix of a base and embedded materials"
+    composite["hint"] = "from version 1.2.1 a composite has a base and embedded materials"
     cases = dict.fromkeys((path[0] for path in types), _plain(types, is_open=True))
     return switch("type.name", {**cases, "composite": composite})
 

@@ -7,6 +7,7 @@ It is MongoDB's ``$jsonSchema`` with three more keywords, which let a refusal be
 - ``hint``: a sentence for the user, about a refusal by this very schema.
 """
 
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -99,7 +100,9 @@ def compiled(schema: Schema) -> Callable[[Any], bool]:
 def _json_type(types: list[str]) -> Schema:
     if "double" in types:
         others = [name for name in types if name not in ("int", "double")]
-        return {"type": ["number", *others] if others else "number"}
+        type_ = ["number", *others] if others else "number"
+        # Whole-number bounds are several times quicker to test, so they go first and settle nearly every number.
+        return {"anyOf": [{"type": type_, "minimum": -most, "maximum": most} for most in (2**53, sys.float_info.max)]}
     if span := INTEGER_RANGES.get(types[0]):
         return {"type": "integer", "allOf": [{"minimum": span[0], "maximum": span[-1]}]}
     return {"type": types[0]}

@@ -111,17 +111,17 @@ def _nearest_fitting_version(document: dict[str, Any], outline: bool) -> str | N
 
 def _plain(value: Any, depth: int = _DEEPEST) -> Any:
     """A copy, `depth` levels deep, with subclasses of JSON's types replaced by those types."""
+    if type(value) in (str, float, bool):
+        return value
     match value:
-        case bool():
-            return value
+        case dict():
+            return {_plain(key): _plain(inner, depth - 1) for key, inner in value.items()} if depth else {}
         case str():
             return str.__str__(value)
         case int():
             return int(value) if abs(value) <= sys.float_info.max else math.inf
         case float():
             return float(value)
-        case dict():
-            return {_plain(key): _plain(inner, depth - 1) for key, inner in value.items()} if depth else {}
         case list() | tuple():
             return [_plain(inner, depth - 1) for inner in value] if depth else []
         case _:

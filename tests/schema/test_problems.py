@@ -77,7 +77,7 @@ ERRORS = [
     (f"{DECK}.type", "regualr", ['"regualr" is not one of regular, ground; did you mean "regular"?']),
     (f"{DECK}.geometry.type.type.type.name", "cubiod", ["geometry.type.type.type.name", 'did you mean "cuboid"?']),
     (f"{DECK}.material.type", {"name": "Steel"}, ["did you mean the nested types metal > ferrousAlloy > steel?"]),
-    (f"{DECK}.material.type", {"name": "composite"}, ["material.matrix: is missing (from version 1.2.1"]),
+    (f"{DECK}.material.type", {"name": "composite"}, ["material.matrix: is missing; from version 1.2.1"]),
     (f"{DECK}.material.properties", [{"type": "elongation", "value": 1}], ["symmetry: is needed with properties"]),
     (f"{DECK}.geometry.type", nested(("beam", "rectangular")), ["solid, shell", "would be valid as version 1.1.1"]),
     (f"{DECK}.geometry", DELETE, ['element "deck", geometry: is missing']),
@@ -87,6 +87,7 @@ ERRORS = [
     (f"{LENGTH}.value", math.nan, ["dimensions.length.value: must be a finite number, not NaN"]),
     (f"{LENGTH}.value", math.inf, ["must be a finite number, not Infinity"]),
     (f"{LENGTH}.value", True, ["must be a number, not true"]),
+    (f"{LENGTH}.value", 10**400, ["must be a finite number"]),
     (f"{LENGTH}.value", "2,5", ['must be a number, not the text "2,5"']),
     (f"{LENGTH}.value", np.float32(2), ['must be a number, not a value of type "float32"']),
     (f"{LENGTH}.value", -2.5, ['element "deck", geometry.dimensions.length.value: must be zero or more, not -2.5']),
@@ -114,7 +115,7 @@ ERRORS = [
     ("channels", [], ["the document may hold only one of models, channels and features"]),
     ("health", DELETE, ["health: is missing"]),
     ("health.state", 100, ["health.state: must be -1 to 99, not 100"]),
-    ("health.state", 3, ["health.description: is missing (a damaged structure needs one)"]),
+    ("health.state", 3, ["health.description: is missing; a damaged structure needs one"]),
     ("health.description", "fine", ["health: has a description, which is only for a state of 1 to 99"]),
 ]
 
@@ -298,6 +299,7 @@ def test_any_refusal_is_explained(version):
         -math.inf,
         2**63,
         -(10**30),
+        10**400,
         "\ud800",
         "a\nb",
         b"bytes",
