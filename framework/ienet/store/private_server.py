@@ -203,7 +203,7 @@ class PrivateServer:
 
     def _cause(self, exit_code: int) -> str:
         if exit_code == EXIT_OTHER_SERIES:
-            return f"its data was written by another MongoDB release series. Write that series, such as 7.0, in {self._series}"
+            return f"its data is from another release series of MongoDB. Name that one, such as 7.0, in {self._series}"
         if exit_code == -signal.SIGILL:
             return (
                 "this processor lacks instructions that mongod needs (AVX, or ARMv8.2). Set IENET_MONGODB_URI instead"

@@ -1,0 +1,105 @@
+"""Feed checked documents to the store, reading the next batch while the last is written."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+from ienet.errors import IenetError
+from ienet.files import Entry, Report
+from ienet.files.checking import Checker
+from ienet.model import Structure
+from ienet.progress import Progress
+from ienet.store.importer import Candidate
+from ienet.store.store import Store
+
+BATCH_BYTES = 8 * 2**20
+BATCH_DOCUMENTS = 5000
+
+Batch = list[tuple[Entry, Candidate | None]]
+
+
+@dataclass
+class ImportReport(Report):
+    """What came of an import. `accepted` counts the documents that were added or were already stored."""
+
+    added: int = 0
+    unchanged: int = 0
+    models_added: int = 0
+    """Those of the added documents that hold an IE model."""
+
+    def to_json(self) -> dict[str, Any]:
+        """What ``--json`` prints."""
+        return super().to_json() | {"added": self.added, "unchanged": self.unchanged}
+
+
+def import_entries(store: Store, entries: Iterable[Entry], *, reference: bool, dry_run: bool) -> ImportReport:
+    """Store the entries' documents, holding at most two batches in memory."""
+    importer = store.importer(reference=reference, dry_run=dry_run)
+    report = ImportReport()
+
+    def write(batch: Batch) -> None:
+        if candidates := [candidate for _, candidate in batch if candidate]:
+            importer.write(candidates)
+        for entry, candidate in batch:
+            _record(report, entry, candidate)
+
+    with ThreadPoolExecutor(1, "ienet-import") as writer:
+        pending: Future[None] | None = None
+        for batch in _batches(entries, reference):
+            if pending:
+                pending.result()
+            pending = writer.submit(write, batch)
+        if pending:
+            pending.result()
+    return report
+
+
+def checked(
+    documents: Mapping[str, Any] | Iterable[Mapping[str, Any] | Structure],
+    population: str | None,
+    outline: bool,
+    progress: Progress,
+) -> Iterator[Entry]:
+    """Entries for documents in memory, which are not changed."""
+    checker = Checker(population, outline)
+    several: Iterable[Any] = [documents] if isinstance(documents, Mapping | Structure | str) else documents
+    total = len(several) if isinstance(several, Sized) else None
+    for number, given in enumerate(several, 1):
+        document = (
+            given.document if isinstance(given, Structure) else dict(given) if isinstance(given, Mapping) else given
+        )
+        yield checker.entry(f"document {number}", document)
+        progress("Importing", number, total)
+
+
+def _batches(entries: Iterable[Entry], reference: bool) -> Iterator[Batch]:
+    batch: Batch = []
+    size = 0
+    for entry in entries:
+        candidate = None
+        if entry.document is not None and not entry.problems:
+            try:
+                candidate = Candidate.of(entry.document, reference=reference, undated=entry.undated)
+                size += candidate.size
+            except IenetError as error:
+                entry = entry._replace(problems=(str(error),))
+        # Only the bytes wait for the server: the parsed document takes ten times the memory.
+        batch.append((entry._replace(document={} if candidate else None), candidate))
+        if size >= BATCH_BYTES or len(batch) >= BATCH_DOCUMENTS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _record(report: ImportReport, entry: Entry, candidate: Candidate | None) -> None:
+    if candidate and candidate.problem:
+        entry = entry._replace(problems=(candidate.problem,))
+    elif candidate:
+        report.unchanged += candidate.unchanged
+        report.added += candidate.is_new
+        report.models_added += candidate.is_new and candidate.summary is not None
+        if candidate.warning:
+            entry = entry._replace(warnings=(*entry.warnings, candidate.warning))
+    report.add(entry)

@@ -1,0 +1,231 @@
+"""Questions about the stored structures, answered from one small entry for each."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from ienet.errors import IenetError, UsageError, unknown
+from ienet.progress import Progress, silent
+from ienet.store.encoding import IDS_PER_QUERY, Encoded, find_by_keys
+from ienet.store.failures import readable_errors
+from ienet.store.layout import SORT_FIELDS, Document, Layout
+from ienet.store.listing import Listing
+from ienet.store.upkeep import Changes, Upkeep
+
+if TYPE_CHECKING:
+    from ienet.model import Model, Structure
+
+SORTS = ("id", *SORT_FIELDS)
+WITHOUT_HISTORY = {"models": False}
+MODELS_PER_QUERY = 200
+LONGEST_SEARCH = 1000
+MOST_IDS_SEARCHED = 200
+
+Names = str | Iterable[str] | None
+
+
+@readable_errors
+class Catalogue:
+    """Every method first catches up with other programs' writes, which costs little if there were none."""
+
+    def __init__(self, layout: Layout, upkeep: Upkeep) -> None:
+        self._layout = layout
+        self._upkeep = upkeep
+        self._entries = layout.catalogue
+        self._populations: tuple[str | None, dict[str, int]] = (None, {})
+
+    def revision(self) -> str:
+        """A hash of every current model's id, content and protected elements."""
+        return self._upkeep.catch_up()
+
+    def refresh(self, progress: Progress = silent, *, thorough: bool = False) -> Changes:
+        """Compare every stored model with its entry, by content."""
+        return self._upkeep.refresh(progress, thorough=thorough)
+
+    def page(
+        self,
+        *,
+        search: str | None = None,
+        population: Names = None,
+        tags: Names = None,
+        sort: str = "id",
+        descending: bool = False,
+        offset: int = 0,
+        limit: int | None = None,
+    ) -> list[Listing]:
+        """The structures in any of the populations that have all the tags, and every word of `search` in their id."""
+        if sort not in SORTS:
+            raise unknown("sort order", sort, SORTS)
+        if not all(0 <= number < 2**62 for number in (offset, limit or 0)):
+            raise UsageError("offset and limit must be counts of structures, from 0 up")
+        order = [(field, -1 if descending else 1) for field in (sort, "_id") if field != "id"]
+        query = self._query(search, population, tags)
+        found = self._entries.find(query, WITHOUT_HISTORY, sort=order, skip=offset, limit=limit or 0)
+        return [] if limit == 0 else list(map(Listing.of, found))
+
+    def count(self, *, search: str | None = None, population: Names = None, tags: Names = None) -> int:
+        """How many structures `page` has to give."""
+        return self._entries.count_documents(self._query(search, population, tags))
+
+    def select(self, *, search: str | None = None, population: Names = None, tags: Names = None) -> list[str]:
+        """The ids of those structures, in order."""
+        return [
+            entry["_id"]
+            for entry in self._entries.find(self._query(search, population, tags), ["_id"], sort=[("_id", 1)])
+        ]
+
+    def entries(self, populations: Names = None, ids: Iterable[str] | None = None) -> list[Listing]:
+        """All structures, or those in the populations, or those among the ids, in id order."""
+        if ids is None:
+            return self.page(population=populations)
+        query, wanted = self._query(None, populations, None), sorted(set(_texts(ids)))
+        return [
+            Listing.of(entry)
+            for start in range(0, len(wanted), IDS_PER_QUERY)
+            for entry in self._entries.find(
+                query | {"_id": {"$in": wanted[start : start + IDS_PER_QUERY]}}, WITHOUT_HISTORY, sort=[("_id", 1)]
+            )
+        ]
+
+    def populations(self) -> dict[str, int]:
+        """The number of structures in each population."""
+        revision, (counted_at, counts) = self.revision(), self._populations
+        if revision != counted_at:
+            counts = self._tally([{"$match": {"usable": True}}], "$population")
+            self._populations = revision, counts
+        return dict(counts)
+
+    def tags(self) -> dict[str, int]:
+        """The number of structures that have each tag."""
+        self._upkeep.catch_up()
+        tagged = [reality["_id"] for reality in self._layout.reality.find({"tags.0": {"$exists": True}}, ["_id"])]
+        return self._tally([{"$match": {"_id": {"$in": tagged}, "usable": True}}, {"$unwind": "$tags"}], "$tags")
+
+    def skipped(self) -> dict[str, list[str]]:
+        """The structures whose current model cannot be used, with the reasons."""
+        self._upkeep.catch_up()
+        broken = self._entries.find({"usable": False}, ["problems"], sort=[("_id", 1)])
+        return {entry["_id"]: entry["problems"] for entry in broken if entry["problems"]}
+
+    def entry(self, id: str) -> Listing:
+        """The current model of one structure."""
+        return _usable(Listing.of(self.record(id)))
+
+    def history(self, id: str) -> list[Listing]:
+        """Every model of one structure, latest first."""
+        entry = self.record(id)
+        return [Listing.of(entry, model) for model in entry["models"]]
+
+    def record(self, id: str) -> Document:
+        """The stored entry of a structure, usable or not."""
+        self._upkeep.catch_up()
+        return self.record_as_it_is(id)
+
+    def record_as_it_is(self, id: str) -> Document:
+        """`record`, for a writer in its turn."""
+        if entry := self._entries.find_one({"_id": {"$in": _texts([id])}}):
+            return entry
+        name = id.rpartition("/")[2]
+        near: list[Document] = [{"name": name}, {"_id": {"$lt": id}}, {"_id": {"$gt": id}}]
+        candidates = [
+            [
+                entry["_id"]
+                for entry in self._entries.find(
+                    {"usable": True, **query}, ["_id"], sort=[("_id", way)], limit=MOST_IDS_SEARCHED
+                )
+            ]
+            for query, way in zip(near, (1, -1, 1), strict=True)
+        ]
+        meant = get_close_matches(id[:300], candidates[0], 1, 0) or get_close_matches(
+            id[:300], candidates[1] + candidates[2], 1, 0.8
+        )
+        hint = f"Did you mean {meant[0]!r}?" if meant else "An id is population/name, as `ienet list` shows."
+        raise UnknownStructure(f"no structure has the id {id!r}. {hint}")
+
+    def structure(self, id: str, timestamp: int | None = None) -> "Structure":
+        """The current model of a structure, or the one with the timestamp, with its protected elements."""
+        from ienet.model import Structure
+
+        for _ in range(3):
+            listing = self.entry(id) if timestamp is None else self._earlier(id, timestamp)
+            for _, encoded in self._documents([listing]):
+                document = encoded.decode()
+                names = {element["name"] for element in document["models"]["irreducibleElement"]["elements"]}
+                return Structure.from_checked(document, protected=names.intersection(listing.protected))
+        raise IenetError(f"{id} is being rewritten by another program; try again")
+
+    def models(self, wanted: Iterable[str | Listing]) -> Iterator[tuple[Listing, "Model"]]:
+        """The current models, in the order asked for, with their protected elements.
+
+        No cursor is open while the caller computes. A model that has been changed or removed since it was listed is
+        left out, and the revision then differs.
+        """
+        from ienet.model import read_model
+
+        remaining = iter(wanted)
+        while batch := list(islice(remaining, MODELS_PER_QUERY)):
+            ids = [one for one in batch if isinstance(one, str)]
+            listed = {listing.id: listing for listing in self.entries(ids=ids)} if ids else {}
+            listings = [listed.get(one) if isinstance(one, str) else one for one in batch]
+            for listing, encoded in self._documents(list(filter(None, listings))):
+                model = read_model(encoded.decode())
+                if listing.protected:
+                    model = model.protecting(
+                        {element.name for element in model.elements}.intersection(listing.protected)
+                    )
+                yield listing, model
+
+    def _documents(self, listings: Sequence[Listing]) -> list[tuple[Listing, Encoded]]:
+        found = {}
+        for reference in (False, True):
+            keys = [listing.key for listing in listings if listing.reference == reference]
+            found.update({encoded.digest: encoded for encoded in find_by_keys(self._layout.source(reference), keys)})
+        intact = [(listing, found[listing.digest]) for listing in listings if listing.digest in found]
+        if len(intact) < len(listings):
+            self._upkeep.doubt()
+        return intact
+
+    def _earlier(self, id: str, timestamp: int) -> Listing:
+        for listing in self.history(id):
+            if listing.timestamp == timestamp:
+                return _usable(listing)
+        raise UnknownStructure(f"{id} has no model with the timestamp {timestamp}")
+
+    def _query(self, search: str | None, population: Names, tags: Names) -> Document:
+        self._upkeep.catch_up()
+        query: Document = {"usable": True}
+        if population is not None and (populations := _texts(population)):
+            query["population"] = {"$in": populations}
+        if tags is not None and (required := _texts(tags)):
+            query["tags"] = {"$all": required}
+        if search and (words := _texts([search])[0].split()):
+            if len(search) > LONGEST_SEARCH:
+                raise UsageError(f"a search can have at most {LONGEST_SEARCH:,} characters")
+            literals = (re.escape(word).replace("\0", r"\x00") for word in words)
+            query["$and"] = [{"_id": {"$regex": literal, "$options": "i"}} for literal in literals]
+        return query
+
+    def _tally(self, stages: list[Document], field: str) -> dict[str, int]:
+        groups = self._entries.aggregate([*stages, {"$group": {"_id": field, "count": {"$sum": 1}}}])
+        return dict(sorted((group["_id"], group["count"]) for group in groups))
+
+
+class UnknownStructure(UsageError):
+    """No stored structure has the id."""
+
+
+def _usable(listing: Listing) -> Listing:
+    if listing.problems:
+        raise IenetError(f"the stored model of {listing.id} cannot be used: {'; '.join(listing.problems)}")
+    return listing
+
+
+def _texts(names: str | Iterable[Any]) -> list[str]:
+    """Anything but text could act as a query operator or a pattern."""
+    texts = [names] if isinstance(names, str | dict) or not isinstance(names, Iterable) else list(names)
+    for text in texts:
+        if not isinstance(text, str):
+            raise UsageError(f"expected text, not {text!r}")
+    return texts  # type: ignore[return-value]

@@ -1,0 +1,106 @@
+"""Which collections ienet uses in a database, and the version of their format."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bson.raw_bson import RawBSONDocument
+from pymongo import IndexModel, MongoClient, ReadPreference
+from pymongo.collection import Collection
+from pymongo.errors import OperationFailure
+
+import ienet_schema
+from ienet.errors import IenetError
+from ienet.store.failures import NAMESPACE_EXISTS, UNAUTHORIZED
+from ienet.store.settings import DEFAULT_COLLECTION, PREFIX, Settings
+
+Document = dict[str, Any]
+
+FORMAT_VERSION = 1
+IS_MODEL = {"models.irreducibleElement": {"$exists": True}}
+IDENTITY = ("population", "name", "timestamp", "channels.name")
+"""The fields of the index that every PBSHM structure collection has."""
+MODEL_INDEX = "ienet_models"
+SORT_FIELDS = ("population", "name", "timestamp", "elements")
+
+
+class Layout:
+    """The collections of one database. Nothing is created until something is written."""
+
+    def __init__(self, client: MongoClient[Document], settings: Settings) -> None:
+        self.settings = settings
+        self.database = client.get_database(settings.database, read_preference=ReadPreference.PRIMARY)
+        self.suffix = "" if settings.collection == DEFAULT_COLLECTION else f"@{settings.collection}"
+        self.structures = self.database[settings.collection]
+        self.references = self.own("references")
+        self.catalogue = self.own("catalogue")
+        self.reality = self.own("reality")
+        self.state = self.own("state")
+        self.locks = self.own("locks")
+        self._format = self.database[f"{PREFIX}format"]
+        self._prepared = False
+        if recorded := self._format.find_one({"_id": "format"}):
+            refuse_newer(recorded.get("version"), f"the database {settings.database!r}")
+
+    def own(self, name: str) -> Collection[Document]:
+        """One of our collections. Each structure collection has its own set."""
+        return self.database[f"{PREFIX}{name}{self.suffix}"]
+
+    def source(self, reference: bool) -> Collection[Document]:
+        """Where reference forms, or all other documents, are kept."""
+        return self.references if reference else self.structures
+
+    def prepare(self) -> None:
+        """Record the format and index the catalogue. Call it before any write."""
+        if not self._prepared:
+            self._format.update_one({"_id": "format"}, {"$setOnInsert": {"version": FORMAT_VERSION}}, upsert=True)
+            orders = [["usable", "_id"], *(["usable", field, "_id"] for field in SORT_FIELDS)]
+            self.catalogue.create_indexes([IndexModel(order) for order in orders])
+            self._prepared = True
+
+    def description(self) -> Document | None:
+        """What the server says of the structure collection, or None if there is none."""
+        with self.database.list_collections(filter={"name": self.structures.name}) as found:
+            return next((dict(description) for description in found), None)
+
+    def create_source(self, reference: bool) -> None:
+        """Create the collection if it is absent. One that another program made is left as it is."""
+        if not reference:
+            validator = ienet_schema.mongo_validator()
+            if (description := self.description()) is None:
+                try:
+                    self.database.create_collection(self.structures.name, check_exists=False, validator=validator)
+                except OperationFailure as error:
+                    if error.code != NAMESPACE_EXISTS:
+                        raise
+                    return
+            elif description["options"].get("validator") != validator:
+                return
+        # Unlike an installation's, the first is not unique: that would allow a structure only one feature document.
+        documents = IndexModel(list(IDENTITY), name="ienet_documents")
+        models = IndexModel(list(IDENTITY[:3]), name=MODEL_INDEX, unique=True, partialFilterExpression=IS_MODEL)
+        self.source(reference).create_indexes([documents, models])
+
+    def identity_index(self) -> Document | None:
+        """The structure collection's index on IDENTITY, if it has a complete one."""
+        for index in self.structures.list_indexes():
+            if tuple(index["key"]) == IDENTITY and not index.keys() & {"partialFilterExpression", "sparse", "hidden"}:
+                return dict(index)
+        return None
+
+
+def refuse_newer(version: object, holder: str) -> None:
+    """Raise unless this ienet can read the format."""
+    if not isinstance(version, int) or version > FORMAT_VERSION:
+        raise IenetError(
+            f"{holder} was written by a newer ienet (format {version}; this one reads {FORMAT_VERSION}). Upgrade ienet"
+        )
+
+
+def insert(collection: Collection[Any], documents: Sequence[RawBSONDocument], *, checked: bool) -> None:
+    """Insert all that can be. For `checked` documents the server's far slower check is skipped, if the user may."""
+    try:
+        collection.insert_many(documents, ordered=False, bypass_document_validation=checked or None)
+    except OperationFailure as error:
+        if not (checked and error.code == UNAUTHORIZED):
+            raise
+        collection.insert_many(documents, ordered=False)
