@@ -9,7 +9,7 @@ import sys
 import zipfile
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ienet.plugin import Refusal, Source
 from ienet_schema import quoted
@@ -40,6 +40,7 @@ def from_spreadsheet(content: bytes) -> list[Sheet]:
         done = subprocess.run(command, input=content, capture_output=True, timeout=MOST_SECONDS, check=False)
     except subprocess.TimeoutExpired:
         raise Refusal(f"the workbook takes more than {MOST_SECONDS} seconds to open") from None
+    result: dict[str, Any]
     if done.returncode:
         last_words = done.stderr.decode(errors="replace").strip().splitlines()[-1:]
         result = {"error": SPRAWLING if b"memory" in done.stderr.lower() else "".join(last_words)}

@@ -27,11 +27,11 @@ def _rows(workbook: CalamineWorkbook, name: str, most_rows: int, most_columns: i
     if sheet.start is None:
         return []
     top, left = sheet.start
-    grid = sheet.to_python(preserve_errors=True)
+    grid: list[list[Any]] = sheet.to_python(preserve_errors=True)
     rows: dict[int, list[str | float]] = {}
     for number, cells in enumerate(grid, top + 1):
         if any(cell != "" for cell in cells[:most_columns]) and len(rows) <= most_rows:
-            rows[number] = [""] * left + [_plain(cell) for cell in cells[:most_columns]]
+            rows[number] = [*[""] * left, *map(_plain, cells[:most_columns])]
     try:
         merged = sheet.merged_cell_ranges
     except Exception:  # Only .xlsx tells of merged cells.

@@ -1,7 +1,8 @@
 """Reading documents from files, folders and archives."""
 
 from ienet.files.loading import load, load_with_report
-from ienet.files.reading import DEFAULT_POPULATION, read, validate
+from ienet.files.plugin_formats import DEFAULT_POPULATION
+from ienet.files.reading import read, validate
 from ienet.files.report import Entry, Finding, Report
 from ienet.files.sources import Input, Upload
 from ienet.files.templates import write_template

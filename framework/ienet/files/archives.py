@@ -4,6 +4,7 @@ import bz2
 import calendar
 import gzip
 import lzma
+import struct
 import tarfile
 import zipfile
 import zlib
@@ -22,6 +23,8 @@ SHORT_SUFFIXES = {".tgz": ".gz", ".txz": ".xz", ".tbz2": ".bz2"}
 SUFFIXES = (".zip", ".tar", *(f".tar{suffix}" for suffix in DECOMPRESSORS), *SHORT_SUFFIXES)
 DAMAGE = (EOFError, lzma.LZMAError, zlib.error, gzip.BadGzipFile, tarfile.TarError, zipfile.BadZipFile)
 """What the standard library raises for a damaged archive."""
+HEADER_FAULTS = (ValueError, OverflowError, IndexError, NotImplementedError, RecursionError, struct.error)
+"""What it lets slip when a header holds nonsense."""
 LARGEST_TAR_HEADER = limits.MIB
 
 
@@ -64,7 +67,15 @@ class Unpacked:
 
 def members(archive: File, stream: IO[bytes]) -> Iterator[File | Entry]:
     """The archive's files. Each must be read before the next is asked for."""
-    return (_zip_members if archive.name.lower().endswith(".zip") else _tar_members)(archive, stream)
+    try:
+        yield from (_zip_members if is_zip(archive) else _tar_members)(archive, stream)
+    except HEADER_FAULTS as error:
+        raise tarfile.ReadError("a header makes no sense") from error
+
+
+def is_zip(archive: File) -> bool:
+    """Whether this is a zip archive, whose files come in name order."""
+    return archive.name.lower().endswith(".zip")
 
 
 def _check_limits(size: int, files: int) -> None:
@@ -89,7 +100,10 @@ def _zip_members(archive: File, stream: IO[bytes]) -> Iterator[File | Entry]:
         # zipfile unpacks the other methods in pieces of unbounded size.
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise Refusal("the file is not compressed with zip's usual method, deflate; unpack the archive first")
-        return opened.open(info)
+        try:
+            return opened.open(info)
+        except HEADER_FAULTS as error:
+            raise zipfile.BadZipFile("a header makes no sense") from error
 
     with zipfile.ZipFile(stream) as opened:
         infos = [info for info in opened.infolist() if not info.filename.endswith(("/", "\\"))]
@@ -106,19 +120,18 @@ def _tar_members(archive: File, stream: IO[bytes]) -> Iterator[File | Entry]:
     unpacked = Unpacked(stream, archive.name)
     unpacked.in_header = True
     with tarfile.TarFile(fileobj=cast(IO[bytes], unpacked)) as opened:
-        files = 0
+        files = size = 0
         while info := opened.next():
             opened.members.clear()  # type: ignore[attr-defined]  # tarfile would remember every header.
-            files += 1
-            end = info.offset_data + info.size
-            _check_limits(end, files)
+            files, size = files + 1, size + info.size
+            _check_limits(size, files)
             path, hidden = _path(archive, info.name)
             if info.isfile() and not hidden:
                 unpacked.in_header = False
                 content = nullcontext(cast(IO[bytes], opened.extractfile(info)))
                 yield File(path, info.size, int(info.mtime * 1000) * 10**6, lambda content=content: content)  # type: ignore[misc]
                 unpacked.in_header = True
-                if info.offset_data < unpacked.tell() < end - limits.SKIPPED_BYTES:
+                if info.offset_data < unpacked.tell() < opened.offset - limits.SKIPPED_BYTES:
                     raise Refusal(f"the files after {printable(info.name)} were not read, because it is so large")
             elif not info.isdir():
                 yield Entry(path)

@@ -1,19 +1,22 @@
 """Finding the documents in a JSON stream: one document, an array, JSON Lines, or documents one after another."""
 
 import codecs
+import io
 import json
+import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import IO, Any
 
 import numpy as np
 
 from ienet.files import limits
-from ienet.files.json_text import Place, parse
+from ienet.files.json_text import TOO_DEEP, Place, parse
 from ienet.plugin.reader import Refusal
 
 CHUNK = 256 * 1024
+HOPELESS_DEPTH = 10_000
 LINES_SUFFIXES = (".jsonl", ".ndjson")
 SUFFIXES = (".json", *LINES_SUFFIXES)
 
@@ -59,16 +62,23 @@ def _pieces(chunks: Iterator[bytes], named_as_lines: bool) -> Iterator[Piece]:
     opening = head.lstrip()
     if not opening and not following:
         raise Refusal("the file is empty")
-    first_line = opening[: opening.find(b"\n") + 1].rstrip()
-    whole_first_line = first_line.endswith(b"}") and first_line.count(b"{") == first_line.count(b"}")
     if opening.startswith(b"["):
         yield from _array(everything)
-    elif first_line != b"{" if named_as_lines else whole_first_line and opening[len(first_line) :].strip():
+    elif _is_lines(opening, named_as_lines):
         yield from _lines(everything)
     elif not following and not _opens_another_line(opening):
         yield "", head, Place()
     else:
         yield from _sequence(everything)
+
+
+def _is_lines(opening: bytes, named_as_lines: bool) -> bool:
+    """Whether the first lines are documents, of which one may be broken."""
+    if re.match(rb"\{\s*\n", opening):
+        return False
+    lines = [line.strip() for line in islice(filter(bytes.strip, io.BytesIO(opening)), 2)]
+    whole = [line.endswith(b"}") and line.count(b"{") == line.count(b"}") for line in lines]
+    return named_as_lines or (len(lines) == 2 and any(whole) and all(line.startswith(b"{") for line in lines))
 
 
 def _opens_another_line(text: bytes) -> bool:
@@ -178,6 +188,6 @@ def _cut(chunks: Iterator[bytes], *, in_array: bool) -> Iterator[tuple[bytes, Pl
         held_bytes += len(held[-1])
         if held_bytes > limits.DOCUMENT_TEXT:
             raise _too_large(start)
-        if depth > 1000:
-            raise Refusal(f"{start}: the document is nested too deeply; the rest of the file was not read")
+        if depth > HOPELESS_DEPTH:
+            raise Refusal(f"{start}: {TOO_DEEP}; the rest of the file was not read")
     yield b"".join(held), start, b""

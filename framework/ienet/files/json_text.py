@@ -13,7 +13,8 @@ from ienet.plugin.reader import Refusal
 # orjson reserves twelve times the size of its input.
 LARGEST_QUICK_TEXT = 16 * limits.MIB
 TOKEN = r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|[{}]|NaN|-?Infinity|-?[0-9][0-9.eE+-]*+'
-TOO_DEEP = "the document is nested too deeply"
+TOO_DEEP = f"the document is nested deeper than the limit of {limits.NESTING} levels"
+ORJSON_NESTING = 255
 
 
 class Place(NamedTuple):
@@ -47,13 +48,28 @@ def parse(text: bytes, start: Place) -> Any:
     if len(text) <= LARGEST_QUICK_TEXT:
         try:
             value = orjson.loads(text)
-            echo = orjson.dumps(value)
+            echo = orjson.dumps(_buried(value))
         except (orjson.JSONDecodeError, orjson.JSONEncodeError):
             pass
         else:
             if _nothing_lost(text, echo):
                 return _with_bson_types(value, echo.count(b'"$')) if b"$" in echo else value
     return _parse_with_care(text, start)
+
+
+def _buried(value: Any) -> Any:
+    """The value so deep in lists that orjson's own limit on nesting acts as ours, which saves walking the value."""
+    for _ in range(ORJSON_NESTING - limits.NESTING):
+        value = [value]
+    return value
+
+
+def _too_deep(value: Any) -> bool:
+    level = [value] if type(value) in (dict, list) else []
+    for _ in range(limits.NESTING):
+        inner = (item for outer in level for item in (outer.values() if type(outer) is dict else outer))
+        level = [item for item in inner if type(item) in (dict, list)]
+    return bool(level)
 
 
 def _nothing_lost(text: bytes, echo: bytes) -> bool:
@@ -86,13 +102,15 @@ def _parse_with_care(raw: bytes, start: Place) -> Any:
         raise refusal(text, *_first_bad_token(text)) from None
     except RecursionError:
         raise Refusal(f"{start}: {TOO_DEEP}") from None
+    if _too_deep(value):
+        raise Refusal(f"{start}: {TOO_DEEP}")
     if re.search(r"\\u[dD][89a-fA-F]", text):
         try:
             json.dumps(value, ensure_ascii=False).encode()
         except UnicodeEncodeError as error:
             escape = f"\\u{ord(error.object[error.start]):x}"
             raise refusal(text, text.lower().find(escape), f"{escape} is only half of a character") from None
-    return _with_bson_types(value, None) if '"$' in text else value
+    return _with_bson_types(value, None) if '"$' in text or "\\u0024" in text else value
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -195,7 +213,5 @@ def _with_bson_types(document: Any, marks: int | None) -> Any:
         if len(at_root) != marks:
             return convert(document)
         return document | {key: convert(document[key]) for key in at_root}
-    except RecursionError:
-        raise Refusal(TOO_DEEP) from None
     except Exception as error:  # bson raises errors of many unrelated types for a malformed wrapper.
         raise Refusal(f"not valid Extended JSON: {str(error)[:200]}") from None

@@ -6,6 +6,8 @@ DOCUMENT_TEXT = 128 * MIB
 """Bytes of JSON in one document. Indentation can make the text eight times as large as what MongoDB stores."""
 DOCUMENT_VALUES = 2_000_000
 """Values in one document. Each takes about 100 bytes once parsed, however short its text."""
+NESTING = 64
+"""Levels of objects and arrays. A model needs about 15."""
 STRAY_VALUES = 1_000
 """Lines or items of one file that are nothing like a PBSHM document."""
 EMPTY_LINES = 1_000_000

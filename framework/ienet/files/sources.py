@@ -33,6 +33,7 @@ class File(NamedTuple):
     open: Callable[[], AbstractContextManager[IO[bytes]]]
     named: bool = False
     """Whether the user named it, so that it may not be passed over."""
+    uploaded: bool = False
 
     @property
     def name(self) -> str:
@@ -68,7 +69,9 @@ def find(given: str | Upload) -> Iterator[File | Entry]:
     if isinstance(given, Upload):
         size = given.stream.seek(0, os.SEEK_END)
         given.stream.seek(0)
-        yield File(printable(given.name), size, time.time_ns(), lambda: nullcontext(given.stream), named=True)
+        yield File(
+            printable(given.name), size, time.time_ns(), lambda: nullcontext(given.stream), named=True, uploaded=True
+        )
     else:
         yield from _walk(given, ())
 

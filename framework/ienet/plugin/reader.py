@@ -40,6 +40,12 @@ class Reader:
     largest_file: ClassVar[int] = 128 * 2**20
     """Files of more bytes than this are refused unread."""
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        # (".inp") lacks its comma, and would otherwise claim every name that ends in i, n or p.
+        if isinstance(declared := vars(cls).get("suffixes"), str):
+            cls.suffixes = (declared,)
+
     def read(self, source: Source) -> Iterable[dict[str, Any]]:
         """The documents in one file. Raise `Refusal` to refuse it."""
         raise NotImplementedError(f"{type(self).__name__} has no read method")
