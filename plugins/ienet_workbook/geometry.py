@@ -34,7 +34,9 @@ def geometry(record: Record, context: str, numbers: Numbers, kept: list[str]) ->
     sizes, understood = _sizes(cell, numbers)
     path = tuple(shape.split(" > "))
     offered = _dimensions(path, sizes, upright=context in ("column", "tower"))
-    needed = GEOMETRY_TYPES[path].dimensions or ("length", "width", "height")
+    needed = GEOMETRY_TYPES[path].dimensions
+    if path[-1] == "other":
+        needed = ("length", "width", *(needed or ["height"]))
     result: dict[str, Any] = {"type": nested(shape)}
 
     complete = all(name in offered for name in needed)
@@ -101,7 +103,7 @@ def _dimensions(path: tuple[str, ...], sizes: Sizes, *, upright: bool) -> Dimens
     extents = {axis: sizes[axis] for axis in AXES if axis in sizes}
     if shape in ("cylinder", "circular", "sphere"):
         return _round("thickness" if family == "plate" else "length", sizes, extents, upright, shape == "sphere")
-    if family == "plate" and "thickness" in sizes and len(extents) == 2:
+    if (family == "plate" or shape == "cuboid") and "thickness" in sizes and len(extents) == 2:
         extents = {axis: sizes.get(axis, sizes["thickness"]) for axis in AXES}
     if family == "translate" or len(extents) < len(AXES):
         order = list(AXES)

@@ -9,7 +9,7 @@ import json
 import sys
 from typing import Any
 
-from python_calamine import CalamineWorkbook, CellError, PasswordError
+from python_calamine import CalamineWorkbook, CellError, MergedCellsNotSupported, PasswordError
 
 MEMORY_LIMIT = 768 * 2**20
 LONGEST_CELL = 32_767
@@ -23,7 +23,11 @@ def _plain(cell: Any) -> str | float:
 
 def _rows(workbook: CalamineWorkbook, name: str, most_rows: int, most_columns: int) -> list[Any]:
     """Each filled row's number and cells, up to one row past the limit."""
-    sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+    try:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:
+        sheet, merged = workbook.get_sheet_by_name(name, load_merged_cells=False), []
     if sheet.start is None:
         return []
     top, left = sheet.start
@@ -32,10 +36,6 @@ def _rows(workbook: CalamineWorkbook, name: str, most_rows: int, most_columns: i
     for number, cells in enumerate(grid, top + 1):
         if any(cell != "" for cell in cells[:most_columns]) and len(rows) <= most_rows:
             rows[number] = [*[""] * left, *map(_plain, cells[:most_columns])]
-    try:
-        merged = sheet.merged_cell_ranges
-    except Exception:  # Only .xlsx tells of merged cells.
-        merged = []
     # A cell merged down its column speaks for each of its rows.
     for (first, column), (last, last_column) in merged:
         if column == last_column and column < len(rows.get(first + 1, ())):

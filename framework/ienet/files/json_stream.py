@@ -78,7 +78,7 @@ def _is_lines(opening: bytes, named_as_lines: bool) -> bool:
         return False
     lines = [line.strip() for line in islice(filter(bytes.strip, io.BytesIO(opening)), 2)]
     whole = [line.endswith(b"}") and line.count(b"{") == line.count(b"}") for line in lines]
-    return named_as_lines or (len(lines) == 2 and any(whole) and all(line.startswith(b"{") for line in lines))
+    return named_as_lines or (len(lines) == 2 and any(whole) and all(re.match(rb"\{.", line) for line in lines))
 
 
 def _opens_another_line(text: bytes) -> bool:
@@ -121,6 +121,8 @@ def _array(chunks: Iterator[bytes]) -> Iterator[Piece]:
     next(cuts)
     for number, (text, start, mark) in enumerate(cuts, 1):
         filled = bool(text.strip())
+        if filled and not mark:
+            parse(text, start)  # If the last document is cut short, that says it all.
         if filled or mark == b",":
             yield f"document {number}", text, start
         if mark == b",":

@@ -14,6 +14,7 @@ from ienet.plugin.reader import Refusal
 LARGEST_QUICK_TEXT = 16 * limits.MIB
 TOKEN = r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|[{}]|NaN|-?Infinity|-?[0-9][0-9.eE+-]*+'
 TOO_DEEP = f"the document is nested deeper than the limit of {limits.NESTING} levels"
+TRUNCATED = "the JSON is truncated: it ends in the middle of a document"
 ORJSON_NESTING = 255
 
 
@@ -92,7 +93,9 @@ def _parse_with_care(raw: bytes, start: Place) -> Any:
         text = raw.decode()
     except UnicodeDecodeError as error:
         before = raw[: error.start].decode()
-        cause = "the file is cut short" if error.end == len(raw) else "this is not UTF-8 text; save the file as UTF-8"
+        cause = (
+            TRUNCATED if error.reason == "unexpected end of data" else "this is not UTF-8 text; save the file as UTF-8"
+        )
         raise refusal(before, len(before), cause) from None
     try:
         value = json.loads(text, object_pairs_hook=_without_repeats, parse_constant=_finite, parse_float=_finite)
@@ -160,8 +163,9 @@ def _syntax_fault(error: json.JSONDecodeError) -> tuple[int, str]:
     cut_in_a_word = len(rest) < 6 and any(
         word.startswith(rest) for word in ("true", "false", "null", "-", ".", "e-", "e+")
     )
-    if error.msg.startswith("Unterminated") or (cut_in_a_word and error.msg != "Extra data"):
-        return len(text.rstrip()), "the JSON is truncated: it ends in the middle of a document"
+    cut_in_a_text = error.msg.startswith("Unterminated") or re.fullmatch(r"\\?u[0-9a-fA-F]{0,4}", rest[:7])
+    if cut_in_a_text or (cut_in_a_word and error.msg != "Extra data"):
+        return len(text.rstrip()), TRUNCATED
     if "trailing comma" in error.msg or (before.endswith(",") and rest[0] in "]}"):
         return text.rindex(",", 0, position + 1), "a trailing comma is not allowed in JSON; remove it"
     if rest.startswith(("//", "/*", "#")):

@@ -54,7 +54,8 @@ class Reading:
             for file in find(given):
                 for entry in chain(self._parts_left_behind(file), self._file(file, in_archive=False)):
                     empty = empty and entry.passed_over
-                    furthest = max(furthest, done + (self.open_stream.tell() if self.open_stream else 0))
+                    if self.open_stream is not None and not self.open_stream.closed:
+                        furthest = max(furthest, done + self.open_stream.tell())
                     progress(STAGE, min(furthest, total) // 1000, total // 1000)
                     yield entry._replace(origin=origin)
                 done += file.size if isinstance(file, File) else 0
