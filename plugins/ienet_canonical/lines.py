@@ -18,15 +18,16 @@ MOST_SKEW = math.tan(math.radians(61))
 """Sixty degrees, and one more for rounded coordinates."""
 _MOST_SKEW_OF_A_STEP = math.tan(math.radians(72))
 _WIDTH_OF_A_LINE = 1 / math.pi
-"""As a share of the usual distance between neighbouring columns. Irrational, so that round figures never tie with it."""
+"""A share of the usual distance between columns. It is irrational, so that round figures never tie with it."""
 _TWIN_GAP = 0.45
 """Under a half, which is what alternate columns of one evenly spaced pier would give."""
 _STEEPEST_DECK = 0.3
 _RESOLUTION = 1e10
-"""Plans are drawn on a grid this many times finer than the model is large, which hides the noise of unit conversion."""
+"""Plans have a grid this many times finer than the model is large, which hides the noise of unit conversion."""
 _SAMPLED_SPOTS = 8
 _FARTHEST_PARTNERS = 24
 _NEAREST_PARTNERS = 4
+_SHORTLIST = 24
 
 
 def lines_across(points: Sequence[Point], length_axis: Point) -> list[list[int]]:
@@ -115,7 +116,18 @@ def _likely_slopes(spots: Line, width: float) -> list[float]:
         nearest = nsmallest(_NEAREST_PARTNERS, partners, key=lambda partner: partner[0] + partner[1])
         for *_, slope in (*farthest, *nearest):
             slopes.setdefault(round(slope / step), slope)
-    return sorted(slopes.values(), key=lambda slope: (round(abs(slope), 6), slope))
+
+    def strips_touched(slope: float) -> tuple[int, float, float]:
+        return len({(along - slope * across) // width for across, along in spots}), *squareness(slope)
+
+    def squareness(slope: float) -> tuple[float, float]:
+        return round(abs(slope), 6), slope
+
+    # Counting strips is a rough guide to the number of lines, and much quicker than finding them.
+    shortlist = (
+        nsmallest(_SHORTLIST, slopes.values(), key=strips_touched) if len(slopes) > _SHORTLIST else slopes.values()
+    )
+    return sorted(shortlist, key=squareness)
 
 
 def _bands(spots: Line, slope: float, width: float, most: int) -> list[Line]:

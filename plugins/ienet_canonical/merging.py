@@ -48,7 +48,7 @@ def merge(model: Model, groups: Mapping[str, Sequence[Element]], rule: str) -> M
 
 
 def _whole(name: str, pieces: Sequence[Element]) -> Element:
-    """Volumes add and properties average by volume. If a piece has no volume, nor has the whole, and averages are plain."""
+    """Volumes add and weight the averages. If a piece has no volume, nor has the whole, and averages are plain."""
     volumes = [piece.volume for piece in pieces if piece.volume is not None]
     volume = fsum(volumes) if len(volumes) == len(pieces) else None
     weights = [1.0] * len(pieces) if volume is None else volumes

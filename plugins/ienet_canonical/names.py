@@ -8,7 +8,7 @@ LONGEST_NAME = 64
 
 
 def unused_names(stem: str, taken: set[str], first: int = 1) -> Iterator[str]:
-    """``stem-1``, ``stem-2`` and so on, short enough for the schema. Each is added to `taken`, whose names are skipped."""
+    """``stem-1``, ``stem-2`` and so on, cut to fit. It skips the names in `taken`, and adds its own."""
     for number in count(first):
         suffix = f"-{number}"
         name = stem[: LONGEST_NAME - len(suffix)] + suffix

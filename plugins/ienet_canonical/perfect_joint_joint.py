@@ -16,7 +16,7 @@ class PerfectJointJoint(Rule):
 
     def apply(self, model: Model) -> Model:
         """Open each such loop, taking the perfect relationships in the order written."""
-        relationships = list(model.relationships)
+        relationships = model.relationships
         joints: defaultdict[str, dict[str, list[int]]] = defaultdict(dict)
         for index, relationship in enumerate(relationships):
             if relationship.type == "joint":
@@ -24,20 +24,22 @@ class PerfectJointJoint(Rule):
                 joints[second][first] = joints[first].setdefault(second, [])
                 joints[first][second].append(index)
 
-        dropped: set[int] = set()
-        moves = []
-        for first, second in (each.members for each in model.relationships if each.type == "perfect"):
+        kept_for: dict[int, int] = {}
+        for first, second in (each.members for each in relationships if each.type == "perfect"):
             fewer, more = sorted((joints[first], joints[second]), key=len)
             for third, indices in fewer.items():
                 if indices and more.get(third):
                     earlier, later = sorted((indices, more[third]))
-                    kept = relationships[earlier[0]]
-                    sources = (*kept.sources, *(source for index in later for source in relationships[index].sources))
-                    relationships[earlier[0]] = kept._replace(sources=sources)
-                    moves.append(Move(self.name, "relationship", sources, kept.name))
-                    dropped.update(later)
+                    kept_for.update(dict.fromkeys(later, earlier[0]))
                     later.clear()
-        if not dropped:
+        if not kept_for:
             return model
-        remaining = tuple(relationship for index, relationship in enumerate(relationships) if index not in dropped)
+
+        sources: dict[int, list[str]] = {}
+        for index in sorted(kept_for):
+            kept = kept_for[index] = kept_for.get(kept_for[index], kept_for[index])
+            sources.setdefault(kept, list(relationships[kept].sources)).extend(relationships[index].sources)
+        merged = {index: relationships[index]._replace(sources=tuple(names)) for index, names in sources.items()}
+        remaining = tuple(merged.get(index, each) for index, each in enumerate(relationships) if index not in kept_for)
+        moves = [Move(self.name, "relationship", joint.sources, joint.name) for joint in merged.values()]
         return replace(model, relationships=remaining, moves=(*model.moves, *moves))

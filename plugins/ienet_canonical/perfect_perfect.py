@@ -7,12 +7,12 @@ from ienet_canonical.merging import alike, merge
 
 
 class PerfectPerfect(Rule):
-    """An element whose only relationships are two perfect ones, to elements like it, joins a neighbour (section 3.1.3)."""
+    """An element with only two perfect relationships, to elements like it, joins a neighbour (section 3.1.3)."""
 
     name = "perfect-perfect"
 
     def apply(self, model: Model) -> Model:
-        """Remove each such element in the order written, giving it to the first of its neighbours that is not protected."""
+        """Remove each such element in the order written, giving it to its first unprotected neighbour."""
         elements = {element.name: element for element in model.elements}
         neighbours: defaultdict[str, list[str]] = defaultdict(list)
         otherwise_joined: set[str] = set()

@@ -66,7 +66,8 @@ class Piers(Rule):
 
     def _connect(self, model: Model, piers: list[tuple[str, Seats, Mapping[str, Point | None]]]) -> Model:
         names = unused_names("pier", {relationship.name for relationship in model.relationships})
-        connections, replaced = [], set()
+        connections = []
+        replaced: set[str] = set()
         for deck, seats, places in sorted(piers, key=lambda pier: (pier[0], min(pier[1]))):
             natures = {column: _static_nature(own) for column, own in seats.items()}
             absorbed = {
@@ -139,7 +140,7 @@ def _static_nature(seats: Sequence[Seat]) -> str:
 
 
 def _evident_axis(deck: Element, places: list[Point], relationships: Sequence[Relationship]) -> Point | None:
-    """For a deck of no stated direction, that in which its supports spread, if its ends or the usual x bear that out."""
+    """The direction in which a deck's supports spread, if its ends or the custom of length along x bear that out."""
     if len(places) < 2:
         return None
     ends = {

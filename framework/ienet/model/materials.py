@@ -82,7 +82,7 @@ def _conditions(conditions: Sequence[Json]) -> Iterator[tuple[float, float]]:
 
 
 def _mixed(matrix: Json) -> list[float | None]:
-    """The rule of mixtures. A property that the base lacks stays missing; an embedded material without it is skipped."""
+    """The rule of mixtures. What the base lacks stays missing; an embedded material that lacks it is skipped."""
     base, *embedded = (material_properties(part, material_path(part)) for part in (matrix["base"], *matrix["embedded"]))
     shares = [EMBEDDED_SHARE[part["method"]] / len(embedded) for part in matrix["embedded"]]
     return [
