@@ -168,6 +168,10 @@ class Database:
         """A structure's current model, or the one with that timestamp, with its protected elements."""
         return self.store.catalogue.structure(id, timestamp)
 
+    def structures(self, population: Names = None, *, progress: Progress = silent) -> builtins.list[Structure]:
+        """What `get` gives, for every structure in the populations, or in the database, in id order."""
+        return self.store.catalogue.structures(population, progress)
+
     def history(self, id: str) -> builtins.list[Listing]:
         """Every model of a structure, latest first."""
         return self.store.catalogue.history(id)

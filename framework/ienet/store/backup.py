@@ -112,6 +112,7 @@ class Backup:
             )
 
     def _insert(self, name: str, batch: list[RawBSONDocument]) -> None:
+        self._layout.require_room(sum(len(document.raw) for document in batch))
         try:
             insert(self._collection(name), batch, checked=name == "structures")
         except BulkWriteError as error:

@@ -29,6 +29,7 @@ class Blobs:
     def put(self, key: str, data: bytes) -> None:
         """Store the bytes, in place of any under the key."""
         self._layout.prepare()
+        self._layout.require_room(len(data))
         earlier = self._versions(key)
         self._bucket.upload_from_stream(key, data)
         self._delete(earlier)
@@ -67,10 +68,14 @@ class NamedWeights:
         """Every name, in order."""
         return [key.removeprefix(WEIGHTS) for key in self._blobs.keys(WEIGHTS)]
 
-    def put(self, name: str, weights: "Weights") -> None:
-        """Store weights, in place of any with that name."""
+    def check_name(self, name: str) -> None:
+        """Raise unless `put` would take the name."""
         if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
             raise UsageError(f"a name for weights is one line of 1 to {LONGEST_NAME} characters")
+
+    def put(self, name: str, weights: "Weights") -> None:
+        """Store weights, in place of any with that name."""
+        self.check_name(name)
         self._blobs.put(WEIGHTS + name, weights.to_bytes())
 
     def get(self, name: str) -> "Weights":

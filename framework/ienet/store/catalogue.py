@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 SORTS = ("id", *SORT_FIELDS)
 WITHOUT_HISTORY = {"models": False}
 MODELS_PER_QUERY = 200
+ATTEMPTS = 3
 LONGEST_SEARCH = 1000
 MOST_IDS_SEARCHED = 200
 
@@ -146,15 +147,25 @@ class Catalogue:
 
     def structure(self, id: str, timestamp: int | None = None) -> "Structure":
         """The current model of a structure, or the one with the timestamp, with its protected elements."""
-        from ienet.model import Structure
-
-        for _ in range(3):
-            listing = self.entry(id) if timestamp is None else self._earlier(id, timestamp)
-            for _, encoded in self._documents([listing]):
-                document = encoded.decode()
-                names = {element["name"] for element in document["models"]["irreducibleElement"]["elements"]}
-                return Structure.from_checked(document, protected=names.intersection(listing.protected))
+        for _ in range(ATTEMPTS):
+            for structure in self._structures([self.entry(id) if timestamp is None else self._earlier(id, timestamp)]):
+                return structure
         raise IenetError(f"{id} is being rewritten by another program; try again")
+
+    def structures(self, population: Names, progress: Progress) -> list["Structure"]:
+        """The current models in the populations, or all, in id order, with their protected elements."""
+        for name in _texts(population or ()):
+            if name not in (known := self.populations()):
+                raise unknown("population", name, known)
+        for _ in range(ATTEMPTS):
+            listings = self.page(population=population)
+            structures: list[Structure] = []
+            for start in range(0, len(listings), MODELS_PER_QUERY):
+                structures += self._structures(listings[start : start + MODELS_PER_QUERY])
+                progress("Loading structures", len(structures), len(listings))
+            if len(structures) == len(listings):
+                return structures
+        raise IenetError("the structures are being rewritten by another program; try again")
 
     def models(self, wanted: Iterable[str | Listing]) -> Iterator[tuple[Listing, "Model"]]:
         """The current models, in the order asked for, with their protected elements.
@@ -176,6 +187,15 @@ class Catalogue:
                         {element.name for element in model.elements}.intersection(listing.protected)
                     )
                 yield listing, model
+
+    def _structures(self, listings: Sequence[Listing]) -> Iterator["Structure"]:
+        from ienet.model import Structure
+
+        for listing, encoded in self._documents(listings):
+            document = encoded.decode()
+            # A later model may have dropped an element that the Reality Model protects.
+            names = {element["name"] for element in document["models"]["irreducibleElement"]["elements"]}
+            yield Structure.from_checked(document, protected=names.intersection(listing.protected))
 
     def _documents(self, listings: Sequence[Listing]) -> list[tuple[Listing, Encoded]]:
         found = {}

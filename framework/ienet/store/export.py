@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import bson
 import orjson
 from bson import json_util
 
+from ienet.store.encoding import DECODED, raw
 from ienet.store.failures import readable_errors
 from ienet.store.layout import Document, Layout
 
 # Whole numbers of 64 bits, dates and ids are wrapped, and all else is plain JSON.
 OPTIONS = orjson.OPT_PASSTHROUGH_SUBCLASS | orjson.OPT_PASSTHROUGH_DATETIME | orjson.OPT_APPEND_NEWLINE
-BATCH_SIZE = 500
 
 
 @readable_errors
@@ -33,8 +34,10 @@ class Export:
 
     def lines(self) -> Iterator[bytes]:
         """One line for each document."""
-        with self._collection.find(self._query, batch_size=BATCH_SIZE) as documents:
-            yield from map(_line, documents)
+        # Decoded one at a time: a batch of parsed documents would keep the garbage collector busy.
+        with raw(self._collection).find(self._query) as documents:
+            for document in documents:
+                yield _line(bson.decode(document.raw, DECODED))
 
 
 def _line(document: Document) -> bytes:

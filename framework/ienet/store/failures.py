@@ -22,6 +22,7 @@ FAILED_VALIDATION = 121
 DUPLICATE_KEY = 11000
 OUT_OF_DISK_SPACE = 14031
 MOST_CHARACTERS = 240
+DISK_FULL = "the disk that holds MongoDB's data is full. Free some space and run this again; what was stored is safe"
 
 
 class DatabaseError(IenetError):
@@ -68,11 +69,11 @@ def describe(error: Exception) -> str:
     detail = re.split(r" \(configured timeouts|, Timeout: |, full error| to execute command", detail)[0]
     detail = " ".join(detail.split())[:MOST_CHARACTERS]
     if code == OUT_OF_DISK_SPACE or re.search("No space left|available disk space", detail):
-        return "the MongoDB server's disk is full. Free some space and run this again; what was stored is safe"
+        return DISK_FULL
     if code == AUTHENTICATION_FAILED:
         return "MongoDB refused the user name or password. Check them, and the authentication database, in the URI"
     if code == UNAUTHORIZED:
         return f"MongoDB refused access ({detail}). The URI must name a user with the readWrite role on the database"
     if isinstance(error, ConnectionFailure):
-        return f"cannot reach MongoDB ({detail}). Check that it is running and run this again; what was stored is safe"
+        return f"cannot reach MongoDB ({detail}). Check that it is running and has disk space, then run this again"
     return f"MongoDB failed: {detail}"

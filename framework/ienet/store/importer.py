@@ -66,7 +66,7 @@ class Importer:
         self._collection = layout.source(reference)
         self._validator = Validator(layout)
         self._features_collide = bool((layout.identity_index() or {}).get("unique"))
-        self._created = False
+        self._begun = self._created = False
         self._undated: set[str] = set()
         # What this import has accepted and the database does not hold: one batch, or all of a dry run.
         self._claimed: dict[Place, Encoded] = {}
@@ -74,6 +74,10 @@ class Importer:
 
     def write(self, batch: Sequence[Candidate]) -> None:
         """Give each candidate its verdict, and store the new ones."""
+        # A dry run may bring a catalogue up to date, but leaves no trace in a database that has none.
+        if not self._begun and (not self._dry_run or self._upkeep.has_catalogue()):
+            self._upkeep.catch_up()
+        self._begun = True
         if self._dry_run:
             self._judge(batch)
             if not self._reference:
@@ -81,11 +85,10 @@ class Importer:
                 for position, problem in self._validator.refusals([candidate.encoded for candidate in new]).items():
                     new[position].problem = problem
             return
-        if not self._created:
-            self._upkeep.catch_up()
         with self._upkeep.changing() as change:
             entries = self._judge(batch)
             if new := [candidate for candidate in batch if candidate.is_new]:
+                self._layout.require_room(sum(candidate.size for candidate in new))
                 change.begin()
                 self._insert(new, change)
                 self._catalogue([candidate for candidate in new if candidate.is_new], entries, change)

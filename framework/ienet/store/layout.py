@@ -10,7 +10,7 @@ from pymongo.errors import OperationFailure
 
 import ienet_schema
 from ienet.errors import IenetError
-from ienet.store.failures import NAMESPACE_EXISTS, UNAUTHORIZED
+from ienet.store.failures import DISK_FULL, NAMESPACE_EXISTS, UNAUTHORIZED, DatabaseError
 from ienet.store.settings import DEFAULT_COLLECTION, PREFIX, Settings
 
 Document = dict[str, Any]
@@ -19,6 +19,8 @@ FORMAT_VERSION = 1
 IS_MODEL = {"models.irreducibleElement": {"$exists": True}}
 IDENTITY = ("population", "name", "timestamp", "channels.name")
 """The fields of the index that every PBSHM structure collection has."""
+DISK_RESERVE = 256 * 2**20
+"""Room for two more of mongod's journal files and a checkpoint."""
 MODEL_INDEX = "ienet_models"
 SORT_FIELDS = ("population", "name", "timestamp", "elements")
 
@@ -79,6 +81,12 @@ class Layout:
         documents = IndexModel(list(IDENTITY), name="ienet_documents")
         models = IndexModel(list(IDENTITY[:3]), name=MODEL_INDEX, unique=True, partialFilterExpression=IS_MODEL)
         self.source(reference).create_indexes([documents, models])
+
+    def require_room(self, size: int) -> None:
+        """Refuse a write that could fill the server's disk, since mongod would abort rather than refuse it."""
+        disk = self.database.command("dbStats")
+        if disk.get("fsTotalSize", 0) > 0 and disk["fsTotalSize"] - disk["fsUsedSize"] < size + DISK_RESERVE:
+            raise DatabaseError(DISK_FULL)
 
     def identity_index(self) -> Document | None:
         """The structure collection's index on IDENTITY, if it has a complete one."""

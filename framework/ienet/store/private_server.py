@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import stat
@@ -30,6 +31,8 @@ MOST_STOP_SECONDS = 120
 MOST_SECONDS_WITHOUT_SOCKET = 2
 POLL_SECONDS = 0.02
 EXIT_OTHER_SERIES = 62
+LEAST_FREE_BYTES = 100 * 2**20
+"""The size of the journal file that mongod makes when it starts."""
 
 
 class PrivateServer:
@@ -208,6 +211,8 @@ class PrivateServer:
             return (
                 "this processor lacks instructions that mongod needs (AVX, or ARMv8.2). Set IENET_MONGODB_URI instead"
             )
+        if shutil.disk_usage(self.folder).free < LEAST_FREE_BYTES:
+            return f"the disk that holds {self.folder} is full. Free some space; what was stored is safe"
         complaints = (_complaint(line) for line in self.log.read_text(errors="replace").splitlines())
         return next(filter(None, complaints), f"mongod ended with code {exit_code} and no message")[:400]
 

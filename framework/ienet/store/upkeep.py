@@ -89,10 +89,14 @@ class Upkeep:
 
     def refresh(self, progress: Progress = silent, *, thorough: bool = False) -> Changes:
         """Rebuild the catalogue. A `thorough` search forgets which documents held no model before."""
-        if self._layout.state.find_one(STATE) is None and self._layout.description() is None:
+        if not self.has_catalogue() and self._layout.description() is None:
             return Changes()
         with self.exclusively() as lease:
             return self._rebuild(lease, progress, thorough)[1]
+
+    def has_catalogue(self) -> bool:
+        """Whether a catalogue has ever been made here."""
+        return self._layout.state.find_one(STATE) is not None
 
     def doubt(self) -> None:
         """Have the next reader rebuild the catalogue, because a document was not as its entry says."""
@@ -148,8 +152,11 @@ class Upkeep:
     def _rebuild(self, lease: Lease, progress: Progress, thorough: bool = False) -> tuple[Document, Changes]:
         mark = write_mark(self._layout)
         state = self._state()
-        discovery = Discovery(self._layout, None if thorough else state.get("discovery"))
         old = {entry["_id"]: entry for entry in self._layout.catalogue.find()}
+        revision = _revision_of(old.values())
+        # The short search relies on the entries for the models that it found before.
+        intact = state.get("finished") and state["revision"] == revision
+        discovery = Discovery(self._layout, state.get("discovery") if intact and not thorough else None)
         known = [model for entry in old.values() for model in entry["models"]]
         models = defaultdict(list)
         for done, model in enumerate(self._summaries(discovery, known), 1):
@@ -157,7 +164,7 @@ class Upkeep:
             progress(STAGE, done, len(known) if done <= len(known) else None)
         realities = {reality["_id"]: reality for reality in self._layout.reality.find()}
         new = {id: entry_of(own, realities.get(id)) for id, own in models.items()}
-        change = Change(self._layout, {"revision": _revision_of(old.values()), "discovery": discovery.memory})
+        change = Change(self._layout, {"revision": revision, "discovery": discovery.memory})
         change.replace(old, new)
         self._finish(lease, change.state, mark)
         return change.state, _changes(old, new)
