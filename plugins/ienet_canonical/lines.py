@@ -116,18 +116,17 @@ def _likely_slopes(spots: Line, width: float) -> list[float]:
         nearest = nsmallest(_NEAREST_PARTNERS, partners, key=lambda partner: partner[0] + partner[1])
         for *_, slope in (*farthest, *nearest):
             slopes.setdefault(round(slope / step), slope)
+    squarest_first = sorted(slopes.values(), key=lambda slope: (round(abs(slope), 6), slope))
+    return squarest_first if len(squarest_first) <= _SHORTLIST else _shortlist(spots, squarest_first, width)
 
-    def strips_touched(slope: float) -> tuple[int, float, float]:
-        return len({(along - slope * across) // width for across, along in spots}), *squareness(slope)
 
-    def squareness(slope: float) -> tuple[float, float]:
-        return round(abs(slope), 6), slope
+def _shortlist(spots: Line, slopes: list[float], width: float) -> list[float]:
+    """The slopes, in order, at which the spots touch the fewest strips: a rough but quick guide to the fewest lines."""
+    import numpy as np
 
-    # Counting strips is a rough guide to the number of lines, and much quicker than finding them.
-    shortlist = (
-        nsmallest(_SHORTLIST, slopes.values(), key=strips_touched) if len(slopes) > _SHORTLIST else slopes.values()
-    )
-    return sorted(shortlist, key=squareness)
+    across, along = np.array(spots).T / width
+    strips = [np.count_nonzero(np.diff(np.sort(np.floor(along - slope * across)))) for slope in slopes]
+    return [slopes[index] for index in np.sort(np.argsort(strips, kind="stable")[:_SHORTLIST])]
 
 
 def _bands(spots: Line, slope: float, width: float, most: int) -> list[Line]:

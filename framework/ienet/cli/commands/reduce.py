@@ -13,7 +13,7 @@ from ienet.cli.output import note, print_table, printable, progress_bar
 from ienet.cli.report import counted, print_findings
 
 if TYPE_CHECKING:
-    from ienet.scoring.reduce import Reduction
+    from ienet.scoring import Reduction
 
 MOST_NAMES_SHOWN = 8
 
