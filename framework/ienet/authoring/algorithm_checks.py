@@ -11,6 +11,7 @@ from typing import Any
 
 import networkx
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ienet.authoring.examples import describe, example_models, renamed, reordered
 from ienet.authoring.verdict import Breach, Verdict, run_checks
@@ -166,7 +167,7 @@ class AlgorithmChecks:
             differs, lambda a, b: f"the score is {self._text(self.scores, a, b)}, but {self._text(scores, a, b)} {when}"
         )
 
-    def _blame(self, wrong: np.ndarray[Any, Any], message: Callable[[int, int], str]) -> None:
+    def _blame(self, wrong: ArrayLike, message: Callable[[int, int], str]) -> None:
         for a, b in _smallest_first(wrong):
             raise Breach(f"{message(a, b)}\na: {describe(self.models[a])}\nb: {describe(self.models[b])}")
 
@@ -175,7 +176,7 @@ class AlgorithmChecks:
         return " with the upper bound ".join(f"{score:.8g}" for score in scores[:, a, b])
 
 
-def _smallest_first(pairs: np.ndarray[Any, Any]) -> list[list[int]]:
+def _smallest_first(pairs: ArrayLike) -> list[list[int]]:
     return sorted(np.argwhere(pairs).tolist(), key=sum)
 
 

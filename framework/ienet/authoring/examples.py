@@ -8,7 +8,7 @@ from ienet.model import Model, read_model
 
 COUNT = 20
 UNITS_IN_A_METRE = {"m": 1, "mm": 1000}
-MATERIALS = (
+MATERIALS: tuple[dict[str, Any], ...] = (
     {"name": "metal", "type": {"name": "ferrousAlloy", "type": {"name": "steel"}}},
     {"name": "concrete"},
     {"name": "wood", "type": {"name": "oak"}},

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from ienet.display import score_text as score_text
 from ienet.progress import Progress
 
 SECONDS_BETWEEN_LINES = 5
@@ -31,11 +32,6 @@ def note(message: str) -> None:
 def printable(text: object) -> str:
     """Text with its control characters spelled out, so that it cannot steer a terminal or break a line."""
     return re.sub(CONTROL_CHARACTERS, lambda found: repr(found[0])[1:-1], str(text))
-
-
-def score_text(similarity: float, upper: float | None = None) -> str:
-    """A score for reading, with its upper bound if it is not proven."""
-    return f"{similarity:.4f}" if upper is None or upper <= similarity else f"{similarity:.4f} to {upper:.4f}"
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

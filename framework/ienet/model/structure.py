@@ -1,18 +1,22 @@
 """A validated IE model, with its identity and its source document."""
 
 import pickle
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import ienet_schema
+from ienet.display import Displayed, html_table, html_text
 from ienet.errors import IenetError
 from ienet.model.from_document import read_model
-from ienet.model.model import Model
+from ienet.model.graph import Reads
+from ienet.model.model import GROUND, Model
+from ienet.model.to_graph import to_graph
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Structure:
+class Structure(Displayed):
     """An immutable, validated IE model, identified as ``population/name``."""
 
     population: str
@@ -62,3 +66,17 @@ class Structure:
     def protecting(self, elements: Iterable[str]) -> Self:
         """This structure with the named elements protected too."""
         return replace(self, model=self.model.protecting(elements))
+
+    def figures(self) -> list[dict[str, Any]]:
+        """The structure in 3D, if any of it can be drawn, and its graph as written."""
+        from ienet.plots import graph_view, solid_view
+
+        solids = solid_view(self.document).figure
+        return [*([solids] if solids["data"] else []), graph_view(to_graph(self.model, Reads()))]
+
+    def _repr_html_(self) -> str:
+        model = self.model
+        kinds = Counter((element.context, element.geometry, element.material) for element in model.elements)
+        rows = ((count, *(kind[:1] + ("", "") if kind[0] == GROUND else kind)) for kind, count in kinds.most_common())
+        title = f"{self.id}: {len(model.elements):,} elements, {len(model.relationships):,} relationships"
+        return html_text(title, bold=True) + html_table(["elements", "type", "geometry", "material"], rows, len(kinds))

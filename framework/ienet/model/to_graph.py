@@ -42,7 +42,8 @@ def to_graph(model: Model, reads: Reads) -> Graph:
 
     numbers = np.array([(element.volume, *element.properties) for element in elements], dtype=np.float64)
     numbers[ground] = np.nan
-    is_known = ~np.isnan(numbers).all(axis=0) & [reads.size, *[reads.material] * len(MATERIAL_PROPERTIES)]
+    is_read = np.array([reads.size, *[reads.material] * len(MATERIAL_PROPERTIES)])
+    is_known: NDArray[np.bool_] = is_read & ~np.isnan(numbers).all(axis=0)
     numbers[:, ~is_known] = np.array((1.0, *NEUTRAL_PROPERTIES))[~is_known]
     _fill_regular_elements(numbers, labels, ground)
     _fill_grounds(numbers, edges, ground)

@@ -2,10 +2,10 @@
 
 from ienet.scoring.block import Block, score_block
 from ienet.scoring.chunk import Chunk, cut_into_chunks
-from ienet.scoring.compare import compare
+from ienet.scoring.comparing import compare
 from ienet.scoring.comparison import Comparison
-from ienet.scoring.explain import ExplainedPair, explain
-from ienet.scoring.reduce import Reduction, reduce
+from ienet.scoring.explaining import ExplainedPair, explain
+from ienet.scoring.reduction import Reduction, reduce
 from ienet.scoring.representation import Coverage, LeftOut, Representation
 from ienet.scoring.scorer import Scorer
 from ienet.scoring.threads import score_on_threads

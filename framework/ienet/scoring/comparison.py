@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from ienet.display import Displayed, html_table, html_text, score_text
 from ienet.errors import UsageError
 from ienet.model.graph import Floats
 from ienet.scoring.representation import LeftOut
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     import pandas
 
 FILE_TYPES = (".csv", ".npy", ".html")
+BEST_MATCH_HEADERS = ("structure", "best match", "similarity", "left out")
 
 
 class Omission(NamedTuple):
@@ -29,7 +31,7 @@ class Omission(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class Comparison(Displayed):
     """The similarity of every row structure to every column structure."""
 
     rows: list[str] = field(repr=False)
@@ -80,6 +82,15 @@ class Comparison:
             best = int(merit.argmax())
             yield best, next((aspects for aspects, columns in own if columns[best]), ())
 
+    def score_text(self, row: int, column: int) -> str:
+        """One score for reading, with its upper bound if it is not proven."""
+        return score_text(self.similarity[row, column], None if self.upper is None else self.upper[row, column])
+
+    def best_match_lines(self) -> Iterator[tuple[str, str, str, str]]:
+        """The best matches as text, under BEST_MATCH_HEADERS."""
+        for row, (column, left_out) in enumerate(self.best_matches()):
+            yield self.rows[row], self.columns[column], self.score_text(row, column), ", ".join(left_out)
+
     def to_json(self) -> dict[str, Any]:
         """The result as JSON values, but for the matrices, which stay arrays (orjson writes those directly)."""
         upper = {} if self.upper is None else {"upper": self.upper}
@@ -93,11 +104,16 @@ class Comparison:
 
         return pandas.DataFrame(self.similarity, index=self.rows, columns=self.columns)
 
-    def plot(self) -> Any:
+    def figures(self) -> list[dict[str, Any]]:
         """A zoomable heatmap, ordered by cluster."""
         from ienet.plots import heatmap
 
-        return heatmap(self.similarity, self.rows, self.columns, upper=self.upper)
+        return [heatmap(self.similarity, self.rows, self.columns, upper=self.upper)]
+
+    def _repr_html_(self) -> str:
+        title = f"{len(self.rows):,} x {len(self.columns):,} scores by {self.method['algorithm']}, form {self.method['form']}"
+        table = html_table(BEST_MATCH_HEADERS, self.best_match_lines(), len(self.rows))
+        return html_text(title, bold=True) + table + "".join(map(html_text, self.caveats()))
 
     def save(self, path: str | PathLike[str]) -> list[Path]:
         """Write a .csv, .npy or .html file, and return what was written.
@@ -109,7 +125,10 @@ class Comparison:
         if target.suffix.lower() == ".html":
             from ienet.plots import html_page
 
-            target.write_text(html_page(f"Similarity by {self.method['algorithm']}", [self.plot()]), encoding="utf-8")
+            target.write_text(
+                html_page(f"Similarity by {self.method['algorithm']}", [*self.caveats(), *self.figures()]),
+                encoding="utf-8",
+            )
             return [target]
         matrices = {target: self.similarity}
         if self.upper is not None and self.unproven:

@@ -7,7 +7,7 @@ import click
 import ienet
 from ienet.cli.inputs import load_structures
 from ienet.cli.options import existing_path, json_option, method_options
-from ienet.cli.output import note, print_json, print_table, progress_bar, score_text
+from ienet.cli.output import note, print_json, print_table, progress_bar
 
 if TYPE_CHECKING:
     from ienet.scoring import Comparison
@@ -61,10 +61,6 @@ def command(
         raise SystemExit(1)
 
 
-def _cell(result: "Comparison", row: int, column: int) -> str:
-    return score_text(result.similarity[row, column], None if result.upper is None else result.upper[row, column])
-
-
 def _print_matrix(result: "Comparison") -> None:
     numbers = range(len(result.columns))
     is_square = result.rows == result.columns
@@ -72,14 +68,12 @@ def _print_matrix(result: "Comparison") -> None:
         print_table(["", "against"], [[f"[{column + 1}]", result.columns[column]] for column in numbers])
         click.echo()
     names = [f"[{row + 1}] {name}" if is_square else name for row, name in enumerate(result.rows)]
-    lines = [[name, *(_cell(result, row, column) for column in numbers)] for row, name in enumerate(names)]
+    lines = [[name, *(result.score_text(row, column) for column in numbers)] for row, name in enumerate(names)]
     print_table(["structure", *(f"[{column + 1}]" for column in numbers)], lines)
 
 
 def _print_best_matches(result: "Comparison") -> None:
-    lines = [
-        [result.rows[row], result.columns[column], _cell(result, row, column), ", ".join(left_out)]
-        for row, (column, left_out) in enumerate(result.best_matches())
-    ]
-    print_table(["structure", "best match", "similarity", "left out"], lines)
+    from ienet.scoring.comparison import BEST_MATCH_HEADERS
+
+    print_table(BEST_MATCH_HEADERS, result.best_match_lines())
     note(f"For the whole {len(result.rows):,} x {len(result.columns):,} matrix, add --json or -o FILE.")

@@ -6,18 +6,19 @@ from typing import Any
 import numpy as np
 
 from ienet import registry
+from ienet.display import Displayed, html_table, html_text, score_text
 from ienet.errors import IenetError, reason
 from ienet.model import Graph
 from ienet.plugin import Explanation, Form
 from ienet.scoring.block import score_block
-from ienet.scoring.compare import represent
+from ienet.scoring.comparing import represent
 from ienet.scoring.inputs import StructureLike, as_structure
 from ienet.scoring.representation import LeftOut
 from ienet.scoring.scorer import AlgorithmChoice, Scorer
 
 
 @dataclass(frozen=True, eq=False)
-class ExplainedPair:
+class ExplainedPair(Displayed):
     """The score of two structures, and the algorithm's reasons for it."""
 
     ids: tuple[str, str]
@@ -52,6 +53,34 @@ class ExplainedPair:
                 for side, nodes, taken in zip("ab", (a, b), matched, strict=True)
             }
         return result
+
+    def graph_figure(self, side: int) -> dict[str, Any]:
+        """The first graph (side 0) or the second, with its matched nodes lit, or its nodes sized by their shares."""
+        from ienet.plots import graph_view
+
+        shares, matches = self.explanation.shares, self.explanation.matches
+        lit = {(match.a, match.b)[side] for match in matches} if matches or self.upper is not None else None
+        return graph_view(self.graphs[side], lit, shares and shares[side])
+
+    def figures(self) -> list[dict[str, Any]]:
+        """The ladder, if there is one, and both graphs."""
+        from ienet.plots import ladder
+
+        steps = self.explanation.ladder
+        return [*([ladder(steps)] if steps else []), self.graph_figure(0), self.graph_figure(1)]
+
+    def _repr_html_(self) -> str:
+        pair = self.to_json()
+        score = score_text(self.similarity, self.upper)
+        parts = [html_text(f"{self.ids[0]} against {self.ids[1]}: {score} by {pair['algorithm']}", bold=True)]
+        parts += [html_text(f"Left out: {', '.join(self.left_out)}.")] if self.left_out else []
+        for id, nodes in zip(self.ids, pair.get("shares", {}).values(), strict=False):
+            rows = ((node["name"], node["label"], f"{node['share']:.4f}") for node in nodes)
+            parts.append(html_table([id, "label", "share"], rows, len(nodes)))
+        if matches := sorted(pair.get("matches", []), key=lambda match: -match["weight"]):
+            rows = ((match["a"]["name"], match["b"]["name"], f"{match['weight']:.3g}") for match in matches)
+            parts.append(html_table([*self.ids, "weight"], rows, len(matches)))
+        return "".join([*parts, *map(html_text, pair["notes"])])
 
 
 def explain(

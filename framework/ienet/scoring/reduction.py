@@ -1,22 +1,23 @@
 """Reducing one structure, with the record of what each rule did."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ienet import registry
+from ienet.display import Displayed, html_table, html_text
 from ienet.model import Graph, Model, Move, Reads, Structure, to_graph
 from ienet.plugin import Form
 from ienet.scoring.inputs import StructureLike, as_structure
 
 
 @dataclass(frozen=True, eq=False)
-class Reduction:
+class Reduction(Displayed):
     """A structure in some form."""
 
     structure: Structure
     form: str
-    model: Model
+    model: Model = field(repr=False)
 
     @property
     def moves(self) -> tuple[Move, ...]:
@@ -40,6 +41,18 @@ class Reduction:
         from ienet.model.to_document import write_model
 
         return write_model(self.model, self.structure.document)
+
+    def figures(self) -> list[dict[str, Any]]:
+        """The reduced graph."""
+        from ienet.plots import graph_view
+
+        return [graph_view(self.graph)]
+
+    def _repr_html_(self) -> str:
+        counts = f"{len(self.structure.model.elements):,} elements become {len(self.model.elements):,}"
+        rows = ((move.rule, move.kind, ", ".join(move.sources), move.target or "dropped") for move in self.moves)
+        table = html_table(["rule", "kind", "from", "to"], rows, len(self.moves)) if self.moves else ""
+        return html_text(f"{self.structure.id} in the form {self.form}: {counts}", bold=True) + table
 
 
 def reduce(
