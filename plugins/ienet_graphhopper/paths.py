@@ -11,140 +11,140 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ienet.plugin import Floats, IenetError
-from ienet.plugin.kernel_lanes import compiled, inlined
-from ienet.plugin.kernel_stack import Indices, Stack, starts_of
+from ienet.plugin.kernel_lanes import compiled, inlined, load, store
+from ienet.plugin.kernel_stack import Indices, Stack
+from ienet_graphhopper.search import Search, first_twins, make_search, search_from
 
 MOST_ENTRIES = 2**26
 """For one graph: 640 MiB."""
 MOST_NODES_ON_A_PATH = 812
 """A path of more nodes passes MOST_ENTRIES all by itself."""
+RUN = 8
 
 Lengths = NDArray[np.uint16]
 
 
-class Search(NamedTuple):
-    """A stack's neighbour lists, and room for the shortest paths from one node."""
+class _Work(NamedTuple):
+    """Room for one source, by place in the search."""
 
-    arc_starts: Indices
-    heads: Indices
-    place_of: Indices
-    """Each node's place in `nodes`, or -1. The arrays below are by place."""
-    nodes: Indices
-    depths: Indices
-    heights: Indices
-    """How many steps further a shortest path can go."""
-    child_starts: Indices
-    children: Indices
-
-    @classmethod
-    def of(cls, stack: Stack) -> "Search":
-        """Ready to search from any node."""
-        count = len(stack.owners)
-        arc_starts = starts_of(np.bincount(stack.tails, minlength=count))
-        heads = stack.heads[np.argsort(stack.tails, kind="stable")]
-        by_place = np.zeros((4, count + 1), np.int64)
-        return cls(arc_starts, heads, np.full(count, -1), *by_place, np.zeros(len(heads) + 1, np.int64))  # type: ignore[call-arg]
+    counts: Floats
+    """The number of shortest paths from the source."""
+    onward: Floats
+    """A zero, then for each b the weight of the ways to go b steps further."""
+    window: Floats
+    """RUN ones, then RUN zeros: loading from it gives a run of so many ones."""
 
 
 def row_lengths(stack: Stack) -> Lengths:
     """For each node v and each a, how many of M_v[a, 0], ..., M_v[a, a] are positive."""
-    widest = min(np.diff(stack.starts).max(), MOST_NODES_ON_A_PATH)
-    lengths = np.zeros((len(stack.owners), widest), np.uint16)
-    longest, fits = _measure(Search.of(stack), stack.starts, lengths)
+    twins = first_twins(stack)
+    lengths = np.zeros((len(twins), min(np.diff(stack.starts).max(), MOST_NODES_ON_A_PATH)), np.uint16)
+    longest, fits = _measure(make_search(stack), stack.starts, twins, np.bincount(twins, minlength=len(twins)), lengths)
     if not fits:
         raise IenetError(
             f"its diameter is too large for graphhopper: with shortest paths of {longest:,} elements or more it needs "
             f"over {MOST_ENTRIES:,} path sums (640 MiB), which is the limit; use wl or random-walk"
         )
-    return lengths[:, :longest].copy()
+    return lengths[twins, :longest]
 
 
-def path_sums(stack: Stack, row_starts: Indices, group_of: Indices, unit: float | None) -> Floats:
-    """The rows of M, summed over each group of nodes; row a of group g begins at ``row_starts[g, a]``.
+def path_sums(stack: Stack, lengths: Lengths, term_of: Indices, unit: float | None) -> tuple[Indices, Floats]:
+    """The rows of M, summed over the nodes of each term: ``starts[term, a]`` is where a row begins in the sums.
 
     Every path weighs `unit`; if that is None, the paths between two ends weigh 1 together.
     """
-    sums = np.zeros(row_starts[-1, -1])
-    most_nodes = np.diff(stack.starts).max()
-    onward = np.zeros((most_nodes, row_starts.shape[1] // 2 + 1))
-    _add_paths(Search.of(stack), row_starts, group_of, unit or 0.0, np.zeros(most_nodes), onward, sums)
-    return sums
-
-
-@inlined
-def _search(search: Search, source: int) -> int:
-    """Breadth first from the source. Returns how many nodes it reaches."""
-    arc_starts, heads, place_of, nodes, depths, heights, child_starts, children = search
-    nodes[0], depths[0], place_of[source] = source, 0, 0
-    reached, place, child_count, next_level = 1, 0, 0, 1
-    while place < reached:
-        if place == next_level:
-            next_level = reached
-        node = nodes[place]
-        for arc in range(arc_starts[node], arc_starts[node + 1]):
-            head = heads[arc]
-            if place_of[head] < 0:
-                place_of[head], nodes[reached], depths[reached] = reached, head, depths[place] + 1
-                reached += 1
-            children[child_count] = place_of[head]
-            child_count += place_of[head] >= next_level
-        place += 1
-        child_starts[place] = child_count
-    for place in range(reached - 1, -1, -1):
-        height = 0
-        for child in children[child_starts[place] : child_starts[place + 1]]:
-            height = max(height, heights[child] + 1)
-        heights[place] = height
-        place_of[nodes[place]] = -1
-    return reached
+    twins = first_twins(stack)
+    copies = np.bincount(twins, minlength=len(twins))
+    term_count = term_of.max() + 1
+    # A set of twins gathers its paths in a pool after the terms, and they are shared out at the end.
+    pool_of = np.where(copies[twins] > 1, term_count + np.cumsum(copies > 1)[twins] - 1, term_of)
+    starts = np.zeros((max(term_count, pool_of.max() + 1), lengths.shape[1] + 1), np.int64)
+    _lay_out(term_of, pool_of, lengths, starts)
+    sums = np.zeros(starts[-1, -1] + RUN)
+    places = np.diff(stack.starts).max() + 1
+    work = _Work(np.zeros(places), np.zeros((places, lengths.shape[1] // 2 + 2 * RUN)), np.repeat([1.0, 0.0], RUN))
+    _add_paths(make_search(stack), copies, starts, pool_of, unit or 0.0, work, sums)
+    _share_out(starts, pool_of, term_of, copies[twins], sums)
+    sums.resize(starts[term_count - 1, -1], refcheck=False)
+    return starts[:term_count], sums
 
 
 @compiled
-def _measure(search: Search, starts: Indices, lengths: Lengths) -> tuple[int, bool]:
-    """Fill in the lengths. Returns the most nodes on a path, and False as soon as a graph passes the limit."""
+def _measure(search: Search, starts: Indices, twins: Indices, copies: Indices, lengths: Lengths) -> tuple[int, bool]:
+    """Fill in each first twin's lengths. Returns the most nodes on a path, and False once a graph passes the limit."""
     longest = 0
     for graph in range(len(starts) - 1):
         entries = 0
         for source in range(starts[graph], starts[graph + 1]):
-            reached = _search(search, source)
-            longest = max(longest, search.heights[0] + 1)
+            if not copies[source]:
+                continue
+            last = search_from(search, source)
+            longest = max(longest, np.int64(search.heights[1]) + 1)  # type: ignore[call-overload]
             if longest > MOST_NODES_ON_A_PATH:
                 return longest, False
-            for place in range(reached):
-                node, a = search.nodes[place], search.depths[place]
-                gain = max(0, min(a, search.heights[place]) + 1 - lengths[node, a])
-                lengths[node, a] += gain
-                entries += gain
+            for place in range(1, last + 1):
+                twin, a = twins[search.nodes[place]], search.depths[place]
+                gain = max(0, np.int64(min(a, search.heights[place])) + 1 - lengths[twin, a])
+                lengths[twin, a] += gain
+                entries += gain * copies[twin]
             if entries > MOST_ENTRIES:
                 return longest, False
     return longest, True
 
 
 @compiled
+def _lay_out(term_of: Indices, pool_of: Indices, lengths: Lengths, starts: Indices) -> None:
+    """Give each row of each term and pool room for its longest member, one row after another."""
+    for node in range(len(term_of)):
+        for group in (term_of[node], pool_of[node]):
+            for a in range(lengths.shape[1]):
+                starts[group, a] = max(starts[group, a], lengths[node, a])
+    start = 0
+    for group in range(starts.shape[0]):
+        for a in range(starts.shape[1]):
+            starts[group, a], start = start, start + starts[group, a]
+
+
+@compiled
 def _add_paths(
-    search: Search, row_starts: Indices, group_of: Indices, unit: float, counts: Floats, onward: Floats, sums: Floats
+    search: Search, copies: Indices, starts: Indices, pool_of: Indices, unit: float, work: _Work, sums: Floats
 ) -> None:
     """From each source: M_v[a, b] += (paths from the source to v) * (weight of the ways to go b steps onward)."""
-    _, _, _, nodes, depths, heights, child_starts, children = search
-    for source in range(len(group_of)):
-        reached = _search(search, source)
-        for place in range(reached):
-            counts[place] = place == 0
-        for place in range(reached):
-            for child in children[child_starts[place] : child_starts[place + 1]]:
-                counts[child] += counts[place]
-        for place in range(reached - 1, -1, -1):
-            a = depths[place]
-            ways = onward[place, : min(a, heights[place]) + 1]
-            for b in range(len(ways)):
-                ways[b] = 0.0
-            ways[0] = unit if unit else 1.0 / counts[place]
-            for child in children[child_starts[place] : child_starts[place + 1]]:
-                _add(ways[1:], 1.0, onward[child, : min(a, heights[child] + 1)])
-            _add(sums[row_starts[group_of[nodes[place]], a] :], counts[place], ways)
+    counts = work.counts
+    for source in range(len(copies)):
+        if not copies[source]:
+            continue
+        last = search_from(search, source)
+        for place in range(last + 1):
+            counts[place] = place == 1
+        for step in range(search.step_starts[last + 1]):
+            counts[search.children[step]] += counts[search.parents[step]]
+        for place in range(last, 0, -1):
+            row = starts[pool_of[search.nodes[place]], search.depths[place]]
+            _go_onward(search, place, unit or 1 / counts[place], copies[source] * counts[place], work, sums, row)
 
 
 @inlined
-def _add(totals: Floats, factor: float, values: Floats) -> None:
-    for index in range(len(values)):
-        totals[index] += factor * values[index]
+def _go_onward(search: Search, place: int, ending: float, arrivals: float, work: _Work, sums: Floats, row: int) -> None:
+    """Work out the ways onward from this place, where a path that ends weighs `ending`, and add them to its row."""
+    length, stride = np.int64(min(search.depths[place], search.heights[place])) + 1, work.onward.shape[1]
+    # One more than the length, since a parent reads one place further along.
+    for b in range(0, length + 1, RUN):
+        ways = ending * load(work.window, RUN if b else RUN - 1, RUN)
+        for child in search.children[search.step_starts[place] : search.step_starts[place + 1]]:
+            if np.int64(search.heights[child]) + 1 >= b:
+                ways += load(work.onward, child * stride + b, RUN)
+        store(work.onward, place * stride + 1 + b, ways)
+        inside = load(work.window, max(0, RUN + b - length), RUN)
+        store(sums, row + b, load(sums, row + b, RUN) + arrivals * (inside * ways))
+
+
+@compiled
+def _share_out(starts: Indices, pool_of: Indices, term_of: Indices, copies: Indices, sums: Floats) -> None:
+    """Add to each twin's term its part of the pool."""
+    for node, pool in enumerate(pool_of):
+        if copies[node] > 1:
+            for a in range(starts.shape[1] - 1):
+                row = sums[starts[term_of[node], a] :]
+                for b, value in enumerate(sums[starts[pool, a] : starts[pool, a + 1]]):
+                    row[b] += value / copies[node]

@@ -90,27 +90,13 @@ def make_table(
 def _entries(
     stack: Stack, term_of: Indices, lengths: Lengths, unit: float | None
 ) -> tuple[Indices, Floats, NDArray[np.uint16]]:
-    row_starts = np.zeros((term_of.max() + 1, lengths.shape[1] + 1), np.int64)
-    _lay_out(term_of, lengths, row_starts)
-    values = path_sums(stack, row_starts, term_of, unit)
+    row_starts, values = path_sums(stack, lengths, term_of, unit)
     if not values.max() < LARGEST_SUM:
         remedy = "use paths=weighted" if unit else "use wl or random-walk"
         raise IenetError(f"it has more shortest paths than a floating-point number can count; {remedy}")
     steps = np.ones(len(values), np.uint16)
     _fold(row_starts, values, steps)
     return np.append(row_starts[:, 0], len(values)), values, steps
-
-
-@compiled
-def _lay_out(term_of: Indices, lengths: Lengths, row_starts: Indices) -> None:
-    """Give each row of each term room for its longest member, one row after another."""
-    for node in range(len(term_of)):
-        for a in range(lengths.shape[1]):
-            row_starts[term_of[node], a] = max(row_starts[term_of[node], a], lengths[node, a])
-    start = 0
-    for term in range(row_starts.shape[0]):
-        for a in range(row_starts.shape[1]):
-            row_starts[term, a], start = start, start + row_starts[term, a]
 
 
 @compiled
