@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from ienet.database.networks import Networks
     from ienet.files import Entry, Input
     from ienet.model import Structure
+    from ienet.network import Nearest
+    from ienet.scoring.inputs import StructureLike
     from ienet.store.catalogue import Names
     from ienet.store.edits import Removal
     from ienet.store.listing import Listing
@@ -73,6 +75,10 @@ class Database:
         from ienet.database.networks import Networks
 
         return Networks(self.store)
+
+    def nearest(self, structure: str | StructureLike, network: str, **options: Any) -> Nearest:
+        """The structures most like a stored one, given by its id, or like any other. See ``Network.nearest``."""
+        return self.networks.get(network).nearest(structure, **options)
 
     def import_files(
         self,
@@ -280,4 +286,4 @@ class Database:
 
     def _update_networks(self, progress: Progress) -> None:
         if self.store.has_networks():
-            self.networks.update(progress=progress)
+            self.networks.follow(progress=progress)

@@ -128,6 +128,7 @@ class Backup:
 
 
 def _records(file: IO[bytes]) -> Iterator[bytes]:
+    """Each document's bytes, then empty bytes at the end of the file. Asking for more is an error."""
     file.seek(0)
     with gzip.GzipFile(fileobj=file, mode="rb") as stream:
         while start := stream.read(4):
@@ -135,6 +136,8 @@ def _records(file: IO[bytes]) -> Iterator[bytes]:
             if not len(END) <= size <= LARGEST_DOCUMENT or len(record := start + stream.read(size - 4)) < size:
                 raise InvalidBSON
             yield record
+    yield b""
+    raise InvalidBSON
 
 
 def _survey(file: IO[bytes], source: str) -> tuple[dict[str, Any], dict[str, int]]:
@@ -146,9 +149,9 @@ def _survey(file: IO[bytes], source: str) -> tuple[dict[str, Any], dict[str, int
         refuse_newer(header["format"], source)
         headings = map(bson.decode, iter(records.__next__, END))
         totals = {heading["collection"]: sum(1 for _ in iter(records.__next__, END)) for heading in headings}
-        if next(records, None) is not None or "structures" not in totals:
+        if next(records) or "structures" not in totals:
             raise InvalidBSON
-    except (EOFError, gzip.BadGzipFile, zlib.error, InvalidBSON, KeyError, StopIteration):
+    except (EOFError, gzip.BadGzipFile, zlib.error, InvalidBSON, KeyError):
         raise IenetError(f"{source} is damaged, cut short, or not a file written by `ienet db backup`") from None
     return header, totals
 

@@ -81,7 +81,7 @@ class Catalogue:
         """All structures, or those in the populations, or those among the ids, in id order."""
         if ids is None:
             return self.page(population=populations)
-        query, wanted = self._query(None, populations, None), sorted(set(_texts(ids)))
+        query, wanted = self._query(None, populations, None), sorted(set(texts(ids)))
         return [
             Listing.of(entry)
             for start in range(0, len(wanted), IDS_PER_QUERY)
@@ -126,7 +126,7 @@ class Catalogue:
 
     def record_as_it_is(self, id: str) -> Document:
         """`record`, for a writer in its turn."""
-        if entry := self._entries.find_one({"_id": {"$in": _texts([id])}}):
+        if entry := self._entries.find_one({"_id": {"$in": texts([id])}}):
             return entry
         name = id.rpartition("/")[2]
         near: list[Document] = [{"name": name}, {"_id": {"$lt": id}}, {"_id": {"$gt": id}}]
@@ -154,7 +154,7 @@ class Catalogue:
 
     def structures(self, population: Names, progress: Progress) -> list["Structure"]:
         """The current models in the populations, or all, in id order, with their protected elements."""
-        for name in _texts(population or ()):
+        for name in texts(population or ()):
             if name not in (known := self.populations()):
                 raise unknown("population", name, known)
         for _ in range(ATTEMPTS):
@@ -216,11 +216,11 @@ class Catalogue:
     def _query(self, search: str | None, population: Names, tags: Names) -> Document:
         self._upkeep.catch_up()
         query: Document = {"usable": True}
-        if population is not None and (populations := _texts(population)):
+        if population is not None and (populations := texts(population)):
             query["population"] = {"$in": populations}
-        if tags is not None and (required := _texts(tags)):
+        if tags is not None and (required := texts(tags)):
             query["tags"] = {"$all": required}
-        if search and (words := _texts([search])[0].split()):
+        if search and (words := texts([search])[0].split()):
             if len(search) > LONGEST_SEARCH:
                 raise UsageError(f"a search can have at most {LONGEST_SEARCH:,} characters")
             literals = (re.escape(word).replace("\0", r"\x00") for word in words)
@@ -242,10 +242,10 @@ def _usable(listing: Listing) -> Listing:
     return listing
 
 
-def _texts(names: str | Iterable[Any]) -> list[str]:
-    """Anything but text could act as a query operator or a pattern."""
-    texts = [names] if isinstance(names, str | dict) or not isinstance(names, Iterable) else list(names)
-    for text in texts:
+def texts(names: str | Iterable[Any]) -> list[str]:
+    """One name or several, as a list. Anything but text is refused: it could act as a query operator or a pattern."""
+    listed = [names] if isinstance(names, str | dict) or not isinstance(names, Iterable) else list(names)
+    for text in listed:
         if not isinstance(text, str):
             raise UsageError(f"expected text, not {text!r}")
-    return texts  # type: ignore[return-value]
+    return listed  # type: ignore[return-value]

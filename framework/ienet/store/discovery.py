@@ -5,6 +5,7 @@ before version 1.3.0 it may share a document with them. So each document is look
 newest ObjectId and how many documents there were. If as many still lie at or before it, only later ones are new.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import chain
@@ -94,7 +95,8 @@ class Discovery:
         """Readings were deleted, or documents arrived with old ids: ask the index for documents without channels."""
         unexplained = self._growth(checkpoint, gone)
         if index := self._layout.identity_index():
-            query = {"timestamp": {"$type": "number"}, "channels.name": None}
+            # With no bound on the index's first field, the server would fetch every document.
+            query = {"population": {"$gte": ""}, "timestamp": {"$gte": -math.inf}, "channels.name": None}
             for document in chain(self._after(checkpoint), self._unseen(find(self._collection, query, index["name"]))):
                 unexplained -= _is_before(document.key, checkpoint)
                 yield document

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ienet.errors import UsageError, unknown
-from ienet.store.catalogue import Catalogue, UnknownStructure
+from ienet.store.catalogue import Catalogue, UnknownStructure, texts
 from ienet.store.encoding import IDS_PER_QUERY
 from ienet.store.failures import readable_errors
 from ienet.store.layout import Document, Layout
@@ -79,7 +79,7 @@ class Edits:
 
     def remove(self, ids: Iterable[str], *, with_data: bool) -> Removal:
         """Remove structures' models and Reality Models. If any id is unknown, nothing is removed."""
-        wanted = list(dict.fromkeys(ids))
+        wanted = list(dict.fromkeys(texts(ids)))
         self._upkeep.catch_up()
         with self._upkeep.changing() as change:
             entries, owners = {}, []

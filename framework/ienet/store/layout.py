@@ -1,8 +1,10 @@
 """Which collections ienet uses in a database, and the version of their format."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
 from typing import Any
 
+import bson
 from bson.raw_bson import RawBSONDocument
 from pymongo import IndexModel, MongoClient, ReadPreference
 from pymongo.collection import Collection
@@ -10,6 +12,7 @@ from pymongo.errors import OperationFailure
 
 import ienet_schema
 from ienet.errors import IenetError
+from ienet.store.encoding import RAW
 from ienet.store.failures import DISK_FULL, NAMESPACE_EXISTS, UNAUTHORIZED, DatabaseError
 from ienet.store.settings import DEFAULT_COLLECTION, PREFIX, Settings
 
@@ -59,23 +62,29 @@ class Layout:
             self.catalogue.create_indexes([IndexModel(order) for order in orders])
             self._prepared = True
 
-    def description(self) -> Document | None:
+    def description(self) -> Mapping[str, Any] | None:
         """What the server says of the structure collection, or None if there is none."""
-        with self.database.list_collections(filter={"name": self.structures.name}) as found:
-            return next((dict(description) for description in found), None)
+        # A validator runs to hundreds of kilobytes, so it is left undecoded.
+        reply = self.database.command("listCollections", filter={"name": self.structures.name}, codec_options=RAW)
+        return next(iter(reply["cursor"]["firstBatch"]), None)
+
+    def is_our_validator(self, validator: RawBSONDocument | None) -> bool:
+        """Whether ienet put this validator on the structure collection, and nobody has changed it since."""
+        return validator is not None and self.state.find_one(_validator_record(validator)) is not None
 
     def create_source(self, reference: bool) -> None:
         """Create the collection if it is absent. One that another program made is left as it is."""
         if not reference:
-            validator = ienet_schema.mongo_validator()
             if (description := self.description()) is None:
+                validator = RawBSONDocument(bson.encode(ienet_schema.mongo_validator()))
+                self.state.replace_one({"_id": "validator"}, _validator_record(validator), upsert=True)
                 try:
                     self.database.create_collection(self.structures.name, check_exists=False, validator=validator)
                 except OperationFailure as error:
                     if error.code != NAMESPACE_EXISTS:
                         raise
                     return
-            elif description["options"].get("validator") != validator:
+            elif not self.is_our_validator(description["options"].get("validator")):
                 return
         # Unlike an installation's, the first is not unique: that would allow a structure only one feature document.
         documents = IndexModel(list(IDENTITY), name="ienet_documents")
@@ -94,6 +103,10 @@ class Layout:
             if tuple(index["key"]) == IDENTITY and not index.keys() & {"partialFilterExpression", "sparse", "hidden"}:
                 return dict(index)
         return None
+
+
+def _validator_record(validator: RawBSONDocument) -> Document:
+    return {"_id": "validator", "digest": sha256(validator.raw).hexdigest()}
 
 
 def refuse_newer(version: object, holder: str) -> None:

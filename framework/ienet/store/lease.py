@@ -5,11 +5,10 @@ import socket
 import threading
 import time
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, Self
 
-from pymongo import WriteConcern
 from pymongo.collection import Collection
 from pymongo.errors import DuplicateKeyError, PyMongoError
 
@@ -25,29 +24,28 @@ class Lease:
     """Hold the named lock for a ``with`` block, waiting for as long as a living process has it. Not re-entrant.
 
     The holder renews it in the background. It lapses LEASE_SECONDS after the last renewal, by the server's clock,
-    or at once if the holder was a process of this machine that has ended.
+    or at once if the holder was a process of this machine that has ended. `waiting` is called now and then during
+    a wait, and may give it up by raising.
     """
 
-    def __init__(self, locks: Collection[dict[str, Any]], name: str) -> None:
-        # A lock need not outlive a crash of the server, so it need not wait for the journal.
-        self._locks = locks.with_options(write_concern=WriteConcern(w=1, j=False))
+    def __init__(
+        self, locks: Collection[dict[str, Any]], name: str, waiting: Callable[[], None] = lambda: None
+    ) -> None:
+        self._locks = locks
         self._name = name
+        self._waiting = waiting
         self._mine = {"_id": name, "token": uuid.uuid4().hex}
         self._holder = {"token": self._mine["token"], "machine": _this_machine(), "pid": os.getpid()}
         self._released = threading.Event()
 
     def __enter__(self) -> Self:
-        lapsed = {"_id": self._name, "$expr": {"$lt": ["$until", "$$NOW"]}}
-        pause = POLL_SECONDS
-        while not self._claim():
-            holder = self._locks.find_one({"_id": self._name})
-            if holder and _has_ended(holder):
-                self._locks.delete_one({"_id": self._name, "token": holder["token"]})
-            elif holder and not self._locks.delete_one(lapsed).deleted_count:
-                time.sleep(pause)
-                pause = min(pause * 1.2, LONGEST_POLL_SECONDS)
-        self._released.clear()
-        threading.Thread(target=self._keep, daemon=True).start()
+        self._released = threading.Event()
+        threading.Thread(target=self._keep, args=[self._released], name=self._mine["token"], daemon=True).start()
+        try:
+            self._acquire()
+        except BaseException:
+            self._released.set()
+            raise
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -60,6 +58,18 @@ class Lease:
         """Whether the lock is still ours. It is lost if this process was suspended for a whole lease."""
         return self._locks.update_one(self._mine, self._renewal()).matched_count == 1
 
+    def _acquire(self) -> None:
+        lapsed = {"_id": self._name, "$expr": {"$lt": ["$until", "$$NOW"]}}
+        pause = POLL_SECONDS
+        while not self._claim():
+            holder = self._locks.find_one({"_id": self._name})
+            if holder and _has_ended(holder):
+                self._locks.delete_one({"_id": self._name, "token": holder["token"]})
+            elif holder and not self._locks.delete_one(lapsed).deleted_count:
+                self._waiting()
+                time.sleep(pause)
+                pause = min(pause * 1.2, LONGEST_POLL_SECONDS)
+
     def _claim(self) -> bool:
         try:
             self._locks.update_one(self._mine, self._renewal(), upsert=True)
@@ -71,8 +81,8 @@ class Lease:
         holder = {field: {"$literal": value} for field, value in self._holder.items()}
         return [{"$set": {**holder, "until": {"$add": ["$$NOW", LEASE_SECONDS * 1000]}}}]
 
-    def _keep(self) -> None:
-        while not self._released.wait(LEASE_SECONDS / 5):
+    def _keep(self, released: threading.Event) -> None:
+        while not released.wait(LEASE_SECONDS / 5):
             with suppress(PyMongoError):
                 self._locks.update_one(self._mine, self._renewal())
 
@@ -89,6 +99,8 @@ def _this_machine() -> str:
 def _has_ended(holder: Mapping[str, Any]) -> bool:
     if os.name != "posix" or holder["machine"] != _this_machine():
         return False
+    if holder["pid"] == os.getpid():
+        return all(thread.name != holder["token"] for thread in threading.enumerate())
     try:
         os.kill(holder["pid"], 0)
     except OSError as error:

@@ -20,11 +20,11 @@ class Validator:
         self._layout = layout
         description = layout.description()
         options = description["options"] if description else {}
-        self._rules: Document = options.get("validator", {})
-        self.is_ours = description is None or self._rules == ienet_schema.mongo_validator()
+        self._rules: Mapping[str, Any] = options.get("validator", {})
+        self.is_ours = description is None or layout.is_our_validator(options.get("validator"))
         """Whether passing ``ienet_schema.check`` is known to satisfy it."""
         self._enforced = options.get("validationLevel") != "off" and options.get("validationAction") != "warn"
-        self._schema: Document = self._rules.get("$jsonSchema", {})
+        self._schema: Mapping[str, Any] = self._rules.get("$jsonSchema", {})
 
     @property
     def versions(self) -> list[str]:

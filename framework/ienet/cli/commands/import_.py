@@ -3,6 +3,7 @@
 import click
 
 import ienet
+from ienet.cli.commands.network import note_stale_networks
 from ienet.cli.options import existing_path, json_option
 from ienet.cli.output import progress_bar
 from ienet.cli.report import print_report
@@ -22,6 +23,7 @@ def command(paths: tuple[str, ...], population: str | None, reference: bool, dry
     """
     with ienet.connect() as db, progress_bar() as progress:
         report = db.import_files(*paths, population=population, reference=reference, dry_run=dry_run, progress=progress)
+        note_stale_networks(db)
     accepted = f"{report.added:,} {'would be imported' if dry_run else 'imported'}"
     if report.unchanged:
         accepted += f", {report.unchanged:,} already stored"

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 import ienet
+from ienet.cli.commands.network import note_stale_networks
 from ienet.cli.options import json_option
 from ienet.cli.output import print_json, printable, progress_bar
 
@@ -44,6 +45,7 @@ def protect(id: str, elements: tuple[str, ...]) -> None:
     """Protect elements, and bring the networks up to date."""
     with ienet.connect() as db, progress_bar() as progress:
         listing = db.protect(id, *elements, progress=progress)
+        note_stale_networks(db)
     _print(listing)
 
 
@@ -54,6 +56,7 @@ def unprotect(id: str, elements: tuple[str, ...]) -> None:
     """Stop protecting elements, and bring the networks up to date."""
     with ienet.connect() as db, progress_bar() as progress:
         listing = db.unprotect(id, *elements, progress=progress)
+        note_stale_networks(db)
     _print(listing)
 
 

@@ -3,6 +3,7 @@
 import click
 
 import ienet
+from ienet.cli.commands.network import note_stale_networks
 from ienet.cli.output import note, progress_bar
 from ienet.cli.report import counted
 
@@ -17,6 +18,7 @@ def command(ids: tuple[str, ...], with_data: bool) -> None:
     """
     with ienet.connect() as db, progress_bar() as progress:
         removal = db.remove(*ids, with_data=with_data, progress=progress)
+        note_stale_networks(db)
     parts = [counted(len(removal.ids), "structure"), counted(removal.models, "model")]
     if with_data:
         parts.append(counted(removal.data_removed, "channel or feature document"))
