@@ -1,0 +1,67 @@
+"""A network between its distinct graphs, in arrays: what communities, maps and exports are made from."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ienet.model.graph import Floats
+from ienet.network.stored import StoredNetwork
+from ienet.scoring import LeftOut
+from ienet.store.network_contents import Member
+
+
+class Links(NamedTuple):
+    """Edges between graphs, which are numbered. A graph's edge to itself joins the structures that share it."""
+
+    ends: NDArray[np.int32]
+    """Shape (m, 2), in order."""
+    similarity: Floats
+    upper: Floats
+    omission: NDArray[np.int32]
+    """Each edge's place in `left_out`."""
+    left_out: list[LeftOut]
+    cut_short: int
+    """How many graphs may have further edges that reach the threshold but were not kept."""
+
+
+def members_by_graph(network: StoredNetwork) -> dict[str, list[Member]]:
+    """The structures that each graph stands for. Graphs come in the order of their first ids."""
+    groups = defaultdict(list)
+    for member in network.contents.members():
+        if member.graph:
+            groups[member.graph].append(member)
+    return dict(groups)
+
+
+def read_links(network: StoredNetwork, keys: Sequence[str], threshold: float, *, directed: bool = False) -> Links:
+    """The kept edges among these graphs that reach the threshold. Unless `directed`, each comes once, low end first."""
+    numbers = {key: number for number, key in enumerate(keys)}
+    omissions: dict[LeftOut, int] = {(): 0}
+    tables, cut_short = [np.zeros((0, 5))], 0
+    for kept in network.lists(keys):
+        own = numbers[kept["graph"]]
+        rows = [
+            (
+                own,
+                other,
+                score,
+                edge.get("upper", score),
+                omissions.setdefault(tuple(edge.get("left_out", ())), len(omissions)),
+            )
+            for edge in kept["edges"]
+            if (score := edge["similarity"]) >= threshold and (other := numbers.get(edge["graph"])) is not None
+        ]
+        tables.append(np.array(rows).reshape(-1, 5))
+        cut_short += not network.is_whole(kept) and kept["edges"][-1]["similarity"] >= threshold
+    table = np.concatenate(tables)
+    del tables
+    ends = table[:, :2].astype(np.int32)
+    if not directed:
+        ends.sort(axis=1)
+    _, first = np.unique(ends[:, 0].astype(np.int64) * len(keys) + ends[:, 1], return_index=True)
+    return Links(
+        ends[first], table[first, 2], table[first, 3], table[first, 4].astype(np.int32), list(omissions), cut_short
+    )

@@ -1,0 +1,159 @@
+"""Which structures to transfer from: the kept edges where they settle it, and new scores where they do not."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from itertools import islice, takewhile
+from numbers import Integral
+
+import numpy as np
+
+from ienet.errors import IenetError, UsageError, unknown
+from ienet.model import Structure
+from ienet.network.edges import Edge, best_first, check_threshold, merit, rounded
+from ienet.network.membership import content_of
+from ienet.network.sources import Nearest, Source
+from ienet.network.stored import StoredNetwork
+from ienet.progress import Progress
+from ienet.scoring import Representation, score_on_threads
+from ienet.scoring.comparing import represent
+from ienet.store.catalogue import Names
+
+GRAPHS_AT_ONCE = 4096
+IDS_CHECKED_AT_ONCE = 200
+MOST_SOURCES = 10**9
+
+
+class Sieve:
+    """The conditions on a source, apart from its score."""
+
+    def __init__(self, network: StoredNetwork, population: Names, tags: Names, with_data: bool) -> None:
+        self._store, self._with_data = network.store, with_data
+        self._populations, self._tags = (
+            {names} if isinstance(names, str) else set(names or ()) for names in (population, tags)
+        )
+        catalogue = network.store.catalogue
+        for kind, names, known in (
+            ("population", self._populations, catalogue.populations),
+            ("tag", self._tags, catalogue.tags),
+        ):
+            if names and (strays := names - known().keys()):
+                raise unknown(kind, min(strays), known())
+        # A network that is behind may still hold structures that have been removed.
+        self.passes_all = network.status.current and not (self._populations or self._tags or with_data)
+
+    def passing(self, ids: Iterable[str]) -> Iterator[str]:
+        """Those of the ids that meet the conditions, in the same order, looked up only as they are asked for."""
+        remaining = iter(ids)
+        if self.passes_all:
+            yield from remaining
+        while batch := list(islice(remaining, IDS_CHECKED_AT_ONCE)):
+            listings = self._store.catalogue.entries(self._populations, batch)
+            listings = [listing for listing in listings if self._tags.issubset(listing.tags)]
+            passed = self._store.measurements.with_data(listings) if self._with_data else {one.id for one in listings}
+            yield from filter(passed.__contains__, batch)
+
+
+class Search:
+    """One question to a network, about a stored id or about any structure."""
+
+    def __init__(self, network: StoredNetwork, subject: str | Structure, sieve: Sieve, progress: Progress) -> None:
+        self._network, self._sieve, self._progress = network, sieve, progress
+        self._id = subject if isinstance(subject, str) else subject.id
+        self._graph: Representation | None = None
+        self._failures: list[str] = []
+        if isinstance(subject, str):
+            member = network.contents.member(subject)
+            if member and member.graph and (network.status.current or self._is_unchanged(member.content)):
+                self._key = member.graph
+                return
+            subject = network.store.catalogue.structure(subject)
+        self._graph = represent(network.scorer, subject).canonical()
+        self._key = self._graph.key
+
+    def nearest(self, k: int, threshold: float | None) -> Nearest:
+        """The best `k` sources."""
+        if isinstance(k, bool) or not isinstance(k, Integral) or k < 1:
+            raise UsageError(f"k must be a whole number, at least 1, not {k!r}")
+        if threshold is not None:
+            check_threshold(threshold)
+        network, k = self._network, min(int(k), MOST_SOURCES)
+        kept = self._from_kept_edges(k)
+        found = self._from_new_scores(k) if kept is None else kept
+        if not found and (why := network.contents.refusals().get(self._key) or next(iter(self._failures), None)):
+            raise IenetError(f"cannot score {self._id}: {why}")
+        sources = [_source(id, edge, threshold) for id, edge in found]
+        current, caveats = network.verdict()
+        if self._failures:
+            caveats.append(
+                f"Some sources are missing, as they could not be scored against {self._id}: {self._failures[0]}"
+            )
+        return Nearest(sources, current, caveats, id=self._id, method=network.definition.method, computed=kept is None)
+
+    def _is_unchanged(self, content: str) -> bool:
+        return content == content_of(self._network.store.catalogue.entry(self._id))
+
+    def _from_kept_edges(self, k: int) -> list[tuple[str, Edge]] | None:
+        network = self._network
+        kept = next(network.contents.lists([self._key]), None)
+        if kept is None or network.status.state == "unfinished":
+            return None
+        edges: list[Edge] = kept["edges"]
+        if not (whole := network.is_whole(kept)):
+            # An edge that was not kept may tie with the last one, and lead to an earlier id.
+            edges = edges[: next(place for place, edge in enumerate(edges) if merit(edge) == kept["cut"])]
+        most = None
+        if self._sieve.passes_all:
+            # Every graph stands for a structure, and only one structure is the subject itself.
+            most = k + 1
+            edges = edges[:most] + list(takewhile(lambda edge: merit(edge) == merit(edges[k]), edges[most:]))
+        ranked = self._ranked(edges, network.contents.targets_of((edge["graph"] for edge in edges), most))
+        found = [(id, ranked[id]) for id in islice(self._sieve.passing(ranked), k)]
+        if not (whole or len(found) == k):
+            return None
+        self._failures = [failure["reason"] for failure in kept["failures"]]
+        return found
+
+    def _from_new_scores(self, k: int) -> list[tuple[str, Edge]]:
+        network = self._network
+        graph_of = {one.structure: one.graph for one in network.contents.members() if one.target and one.graph}
+        graph_of.pop(self._id, None)
+        ids: dict[str, list[str]] = {}
+        for id in self._sieve.passing(graph_of):
+            ids.setdefault(graph_of[id], []).append(id)
+        edges = sorted(self._edges_to(list(ids)), key=best_first)
+        return list(islice(self._ranked(edges, ids).items(), k))
+
+    def _edges_to(self, keys: list[str]) -> Iterator[Edge]:
+        network = self._network
+        graph = self._graph or network.representations([self._key]).get(self._key)
+        graph = graph or represent(network.scorer, network.store.catalogue.structure(self._id)).canonical()
+        for start in range(0, len(keys), GRAPHS_AT_ONCE):
+            others = network.representations(keys[start : start + GRAPHS_AT_ONCE])
+            names, done = list(others), start
+            with closing(score_on_threads(network.scorer.chunk_pairs([graph], list(others.values())))) as blocks:
+                for block in blocks:
+                    self._failures = self._failures or list(block.failures.values())
+                    scores, uppers = (
+                        rounded(block.similarity[0]),
+                        None if block.upper is None else rounded(block.upper[0]),
+                    )
+                    for place in np.flatnonzero(~np.isnan(scores)).tolist():
+                        key = names[block.columns[place]]
+                        score = 1.0 if key == self._key else float(scores[place])
+                        edge = Edge(graph=key, similarity=score, left_out=block.left_out)
+                        if uppers is not None:
+                            edge["upper"] = max(score, float(uppers[place]))
+                        yield edge
+                    done += len(block.columns)
+                    self._progress(f"Scoring against {network.name}", done, len(keys))
+
+    def _ranked(self, edges: Iterable[Edge], ids: Mapping[str, list[str]]) -> dict[str, Edge]:
+        """The structures that the edges lead to, best first, without the subject."""
+        found = ((-merit(edge), id, edge) for edge in edges for id in ids.get(edge["graph"], ()) if id != self._id)
+        return {id: edge for _, id, edge in sorted(found, key=lambda one: one[:2])}
+
+
+def _source(id: str, edge: Edge, threshold: float | None) -> Source:
+    left_out = tuple(edge.get("left_out", ()))
+    suitable = None if threshold is None else bool(edge["similarity"] >= threshold) and not left_out
+    return Source(id, edge["similarity"], edge.get("upper"), left_out, suitable)

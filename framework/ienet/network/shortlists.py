@@ -1,0 +1,131 @@
+"""Each graph's best edges so far, as one heap for each graph with its worst edge on top."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from ienet.model.graph import Floats
+from ienet.network.edges import PENALTY, STEPS
+from ienet.scoring import Block
+
+Integers = NDArray[np.int32]
+
+
+class Shortlists(NamedTuple):
+    """Arrays with a row for each graph. A target is a graph's place in key order, so the lower wins a tie."""
+
+    bars: Floats
+    """The merit below which an edge has no chance."""
+    counts: Integers
+    merits: Floats
+    targets: Integers
+    uppers: Floats
+    """It has no columns unless the algorithm is bounded."""
+
+    @classmethod
+    def empty(cls, bars: Floats, room: int, bounded: bool) -> Self:
+        """Lists that will each hold at most `room` edges."""
+        rows = len(bars)
+        merits, targets = np.zeros((rows, room)), np.zeros((rows, room), np.int32)
+        return cls(bars, np.zeros(rows, np.int32), merits, targets, np.zeros((rows, room * bounded)))
+
+    def offer(self, block: Block, targets: Integers, *, transposed: bool) -> None:
+        """Offer the block's columns to its rows, or the reverse. Either side must be a run of consecutive graphs."""
+        owners, others = (block.columns, block.rows) if transposed else (block.rows, block.columns)
+        scores = np.ascontiguousarray(block.similarity)
+        uppers = scores if block.upper is None else np.ascontiguousarray(block.upper)
+        own = (array[owners[0] : owners[-1] + 1] for array in self)
+        _offer(*own, scores, uppers, targets[others], PENALTY * len(block.left_out), transposed)
+
+    def ranked(self, rows: NDArray[np.intp]) -> tuple[Integers, Floats, Floats]:
+        """The targets, similarities and upper bounds of these rows, best first. Places past a row's count are void."""
+        width = int(self.counts[rows].max(initial=0))
+        merits, targets, uppers = self.merits[rows, :width], self.targets[rows, :width], self.uppers[rows, :width]
+        _sort(self.counts[rows], merits, targets, uppers)
+        return targets, merits % PENALTY / STEPS, uppers
+
+
+@njit(nogil=True, cache=True, inline="always")
+def _is_worse(merit: float, target: int, other_merit: float, other_target: int) -> bool:
+    return merit < other_merit or (merit == other_merit and target > other_target)
+
+
+@njit(nogil=True, cache=True, inline="always")
+def _set(
+    merits: Floats, targets: Integers, uppers: Floats, row: int, place: int, edge: tuple[float, int, float]
+) -> None:
+    merits[row, place], targets[row, place] = edge[0], edge[1]
+    if uppers.shape[1]:
+        uppers[row, place] = edge[2]
+
+
+@njit(nogil=True, cache=True, inline="always")
+def _get(merits: Floats, targets: Integers, uppers: Floats, row: int, place: int) -> tuple[float, int, float]:
+    return merits[row, place], targets[row, place], uppers[row, place] if uppers.shape[1] else 0.0
+
+
+@njit(nogil=True, cache=True)
+def _sink(
+    merits: Floats, targets: Integers, uppers: Floats, row: int, count: int, place: int, edge: tuple[float, int, float]
+) -> None:
+    """Put the edge at `place`, or as far below it as it belongs, in a heap of `count` edges."""
+    while 2 * place + 1 < count:
+        child = 2 * place + 1
+        if child + 1 < count:
+            child += _is_worse(merits[row, child + 1], targets[row, child + 1], merits[row, child], targets[row, child])
+        if not _is_worse(merits[row, child], targets[row, child], edge[0], edge[1]):
+            break
+        _set(merits, targets, uppers, row, place, _get(merits, targets, uppers, row, child))
+        place = child
+    _set(merits, targets, uppers, row, place, edge)
+
+
+@njit(nogil=True, cache=True)
+def _make_heap(merits: Floats, targets: Integers, uppers: Floats, row: int, count: int) -> None:
+    for place in range(count // 2 - 1, -1, -1):
+        _sink(merits, targets, uppers, row, count, place, _get(merits, targets, uppers, row, place))
+
+
+@njit(nogil=True, cache=True)
+def _offer(
+    bars: Floats,
+    counts: Integers,
+    merits: Floats,
+    targets: Integers,
+    uppers: Floats,
+    scores: Floats,
+    bounds: Floats,
+    offered: Integers,
+    penalty: float,
+    transposed: bool,
+) -> None:
+    room = merits.shape[1]
+    for i in range(scores.shape[0]):
+        for j in range(scores.shape[1]):
+            row = j if transposed else i
+            merit = np.rint(scores[i, j] * STEPS) - penalty
+            # A failed pair, which is NaN, never passes.
+            if not merit >= bars[row]:
+                continue
+            edge = merit, offered[i if transposed else j], np.rint(bounds[i, j] * STEPS) / STEPS
+            if counts[row] < room:
+                _set(merits, targets, uppers, row, counts[row], edge)
+                counts[row] += 1
+                if counts[row] < room:
+                    continue
+                _make_heap(merits, targets, uppers, row, room)
+            elif _is_worse(merits[row, 0], targets[row, 0], edge[0], edge[1]):
+                _sink(merits, targets, uppers, row, room, 0, edge)
+            bars[row] = merits[row, 0]
+
+
+@njit(nogil=True, cache=True)
+def _sort(counts: Integers, merits: Floats, targets: Integers, uppers: Floats) -> None:
+    for row in range(len(counts)):
+        _make_heap(merits, targets, uppers, row, np.intp(counts[row]))
+        for last in range(counts[row] - 1, 0, -1):
+            edge = _get(merits, targets, uppers, row, last)
+            _set(merits, targets, uppers, row, last, _get(merits, targets, uppers, row, 0))
+            _sink(merits, targets, uppers, row, last, 0, edge)

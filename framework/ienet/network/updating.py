@@ -1,0 +1,137 @@
+"""One round of bringing a network up to date. A first build is a round that starts from nothing.
+
+There are no transactions, so a round may stop after any write. What holds throughout: each stored list has the best
+edges to the *settled* graphs and to some of the *unsettled* ones. A round first unsettles the graphs that come or go,
+then mends the lists, and settles them all in the write that marks it done.
+"""
+
+from collections.abc import Iterable, Set
+from datetime import UTC, datetime
+from itertools import islice
+from typing import Any
+
+from ienet.errors import UsageError
+from ienet.network.checkpoint import Checkpoint
+from ienet.network.definition import MOST_KEPT
+from ienet.network.lists import without
+from ienet.network.membership import Membership
+from ienet.network.plan import Offers, Plan, Role, Wants, taking_part
+from ienet.network.status import Failure, Phase
+from ienet.network.stored import StoredNetwork
+from ienet.network.sweep import Scoring, Sweep, checkpoint_key
+from ienet.network.writer import Writer
+from ienet.progress import Progress
+from ienet.scoring import Representation
+from ienet.store.network_contents import LISTS_PER_QUERY, Member
+
+EDGES_IN_MEMORY = 2**24
+"""If the lists would hold more, as with ``keep=all``, they are made in several sweeps."""
+FAILURES_SHOWN = 20
+
+
+class Round:
+    """One round, for the holder of the network's lease."""
+
+    def __init__(self, network: StoredNetwork, writer: Writer, scoring: Scoring, progress: Progress) -> None:
+        self._network, self._writer, self._scoring, self._progress = network, writer, scoring, progress
+        self._contents = network.contents
+
+    def run(self) -> None:
+        """Finish the round that was interrupted, or do a new one."""
+        network, contents = self._network, self._contents
+        if network.record["phase"] == Phase.CLEARING:
+            self._writer.now(contents.clear)
+            self._writer.now(contents.create_indexes)
+        membership = Membership(network)
+        # New structures can wait for the next round, but nothing is scored for one that has gone.
+        if network.record["phase"] != Phase.SCORING or membership.outdated:
+            self._mark(phase=Phase.READING, round=network.record["round"] + 1)
+            membership.catch_up(self._writer, self._progress)
+            self._mark(phase=Phase.SCORING, revision=membership.revision)
+
+        members = membership.members.values()
+        sources = {member.graph for member in members if member.graph and member.source}
+        targets = {member.graph for member in members if member.graph and member.target}
+        if network.definition.keep is None and len(targets) > MOST_KEPT:
+            raise UsageError(f"a graph keeps at most {MOST_KEPT:,} edges, so {len(targets):,} graphs cannot keep all")
+        settled, unsettled = network.records.keys(network.name)
+        settled, unsettled = settled & targets, (settled ^ targets) | unsettled
+        if unsettled:
+            self._writer.now(network.records.change_keys, network.name, settled, unsettled)
+        self._forget(unsettled - targets)
+        self._score(sources, targets, settled)
+        self._writer.now(contents.remove_records, membership.stored_graphs - sources - targets)
+        self._writer.now(network.store.blobs.delete, checkpoint_key(network))
+        report = self._report(members, len(sources | targets), len(targets))
+        self._writer.now(network.records.change_keys, network.name, targets, set(), phase=Phase.DONE, **report)
+
+    def _mark(self, **fields: Any) -> None:
+        self._writer.now(self._network.records.change, self._network.name, **fields)
+        self._network.record.update(fields)
+
+    def _forget(self, gone: Set[str]) -> None:
+        """Take graphs out of the lists. A list that cannot be mended from what it holds is removed, to be made anew."""
+        lists = self._network.lists(self._contents.lists_naming(gone))
+        while some := {kept["graph"]: without(kept, gone) for kept in islice(lists, LISTS_PER_QUERY // 10)}:
+            self._writer.later(self._contents.remove_lists, [key for key, kept in some.items() if kept is None])
+            self._writer.later(self._contents.put_lists, list(filter(None, some.values())))
+        self._writer.finish()
+
+    def _score(self, sources: Set[str], targets: Set[str], settled: Set[str]) -> None:
+        network = self._network
+        summaries = self._contents.summaries()
+        self._writer.now(self._contents.remove_lists, summaries.keys() - sources)
+        cuts = {key: summary["cut"] for key, summary in summaries.items()}
+        wants = dict.fromkeys(sorted(sources - summaries.keys()), Wants.ALL)
+        if targets != settled:
+            behind = (key for key in summaries.keys() & sources if summaries[key]["round"] != network.record["round"])
+            wants |= dict.fromkeys(sorted(behind), Wants.NEW)
+        offers = dict.fromkeys(targets, Offers.NEW) | dict.fromkeys(settled, Offers.SETTLED)
+        saved = self._checkpoint()
+        graphs: dict[str, Representation] = {}
+        at_once = max(1, EDGES_IN_MEMORY // min(network.definition.room, len(targets) + 1))
+        while wants:
+            band = (
+                {key: Wants(want) for key, want in saved.wants.items()}
+                if saved
+                else dict(islice(wants.items(), at_once))
+            )
+            roles = taking_part(
+                {
+                    key: Role(band.get(key, Wants.NOTHING), offers.get(key, Offers.NOTHING))
+                    for key in band.keys() | targets
+                }
+            )
+            graphs |= network.representations(roles.keys() - graphs.keys())
+            plan = Plan(network.scorer.algorithm, roles, graphs)
+            sweep = Sweep(network, plan, {key: cuts.get(key) for key in band if band[key] == Wants.NEW}, self._writer)
+            if saved:
+                sweep.resume(saved)
+            sweep.run(self._scoring, self._progress)
+            wants, saved = {key: want for key, want in wants.items() if key not in band}, None
+
+    def _checkpoint(self) -> Checkpoint | None:
+        data = self._network.store.blobs.get(checkpoint_key(self._network))
+        saved = Checkpoint.from_bytes(data) if data else None
+        return saved if saved and saved.round == self._network.record["round"] else None
+
+    def _report(self, members: Iterable[Member], graphs: int, targets: int) -> dict[str, Any]:
+        members = sorted(members)
+        refusals = self._contents.refusals()
+        problems = ((member.structure, member.problem or refusals.get(member.graph or "")) for member in members)
+        failures = [Failure(id, None, problem) for id, problem in problems if problem]
+        counts = {"structures": len(members), "graphs": graphs, "targets": targets, "failed_structures": len(failures)}
+        sources = {member.graph: member.structure for member in reversed(members) if member.source}
+        others = {member.graph: member.structure for member in reversed(members) if member.target}
+        pairs = {}
+        for kept in self._contents.lists_with_failures():
+            for failure in kept["failures"]:
+                pair = sources[kept["graph"]], others[failure["graph"]]
+                pairs[pair if self._network.definition.against else tuple(sorted(pair))] = failure["reason"]
+        failures += [Failure(id, other, why) for (id, other), why in sorted(pairs.items())[:FAILURES_SHOWN]]
+        return {
+            "counts": counts | {"failed_pairs": len(pairs)},
+            "failures": [failure._asdict() for failure in failures[:FAILURES_SHOWN]],
+            "updated": datetime.now(UTC),
+            "error": None,
+        }
