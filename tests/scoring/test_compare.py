@@ -126,7 +126,7 @@ def test_a_pair_is_compared_on_what_both_models_describe():
     ]
     assert result.left_out("test-models/unitless", "test-models/no-material") == ("size", "material")
     assert result.left_out("test-models/unitless", "test-models/unitless") == ()
-    assert "Left out of 7 of 16 scores, as the two models do not both describe it: size." in result.caveats()
+    assert "Left out of 7 of 16 scores, as not both models describe it: size." in result.caveats()
 
 
 def without_coordinates(value):

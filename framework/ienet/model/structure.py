@@ -77,6 +77,6 @@ class Structure(Displayed):
     def _repr_html_(self) -> str:
         model = self.model
         kinds = Counter((element.context, element.geometry, element.material) for element in model.elements)
-        rows = ((count, *(kind[:1] + ("", "") if kind[0] == GROUND else kind)) for kind, count in kinds.most_common())
+        rows = ((count, *kind) if kind[0] != GROUND else (count, GROUND) for kind, count in kinds.most_common())
         title = f"{self.id}: {len(model.elements):,} elements, {len(model.relationships):,} relationships"
         return html_text(title, bold=True) + html_table(["elements", "type", "geometry", "material"], rows, len(kinds))

@@ -59,7 +59,7 @@ class Comparison(Displayed):
             pairs[omission.aspects] += len(omission.rows) * len(omission.columns)
         total = self.similarity.size
         caveats = [
-            f"Left out of {count:,} of {total:,} scores, as the two models do not both describe it: {', '.join(aspects)}."
+            f"Left out of {count:,} of {total:,} scores, as not both models describe it: {', '.join(aspects)}."
             for aspects, count in pairs.items()
         ]
         if unproven := self.unproven:
@@ -111,7 +111,8 @@ class Comparison(Displayed):
         return [heatmap(self.similarity, self.rows, self.columns, upper=self.upper)]
 
     def _repr_html_(self) -> str:
-        title = f"{len(self.rows):,} x {len(self.columns):,} scores by {self.method['algorithm']}, form {self.method['form']}"
+        method = "{algorithm}, form {form}".format_map(self.method)
+        title = f"{len(self.rows):,} x {len(self.columns):,} scores by {method}"
         table = html_table(BEST_MATCH_HEADERS, self.best_match_lines(), len(self.rows))
         return html_text(title, bold=True) + table + "".join(map(html_text, self.caveats()))
 
