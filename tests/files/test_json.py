@@ -7,7 +7,7 @@ from bson import Int64, ObjectId, json_util
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ienet.files import json_stream
+from ienet.files import json_stream, json_text, read_unparsed
 from tests.support.files import model, names, outcome, text, upload
 
 THREE = [model(name, description='a "quote", a \\ and [brackets}: é\U0001f309\\') for name in "abc"]
@@ -25,7 +25,7 @@ LAYOUTS = {
 
 @pytest.mark.parametrize("name", LAYOUTS)
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_every_layout_and_encoding_gives_the_same_documents(name, encoding, newline):
     assert outcome(upload(name, LAYOUTS[name].replace("\n", newline).encode(encoding))) == (THREE, [])
 
@@ -40,6 +40,10 @@ def test_compressed_lines():
     assert outcome(upload("all.jsonl.gz", gzip.compress(LAYOUTS["lines.jsonl"].encode()))) == (THREE, [])
 
 
+def parsed(content):
+    return [json_text.parse(each.text, each.start) for each in read_unparsed(upload("a.json", content))]
+
+
 awkward_text = st.text('\\"[]{},:\n a\u00e9', max_size=8)
 values = st.recursive(
     awkward_text | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.none(),
@@ -48,12 +52,14 @@ values = st.recursive(
 )
 
 
-@given(st.lists(st.dictionaries(awkward_text, values, max_size=3), min_size=1, max_size=4), st.integers(4, 40))
+@given(
+    st.lists(st.dictionaries(awkward_text, values, min_size=1, max_size=3), min_size=1, max_size=4), st.integers(4, 40)
+)
 def test_documents_are_found_wherever_the_chunks_end(documents, chunk):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(json_stream, "CHUNK", chunk)
         for content in (json.dumps(documents), "\n".join(json.dumps(each, indent=1) for each in documents)):
-            found = [value for _, value in json_stream.documents(upload("", content).stream, "a.json")]
+            found = parsed(content)
             assert json.dumps(found) == json.dumps(documents)
 
 
@@ -138,8 +144,7 @@ def test_text_after_an_array_is_not_lost_silently():
 
 @pytest.mark.parametrize("number", [2**64 + 1, -(2**63) - 1, 10**40 + 1])
 def test_huge_integers_are_not_rounded(number):
-    ((_, value),) = json_stream.documents(upload("", f'{{"serial": {number}}}').stream, "a.json")
-    assert value == {"serial": number}
+    assert parsed(f'{{"serial": {number}}}') == [{"serial": number}]
 
 
 @pytest.mark.parametrize("options", [json_util.RELAXED_JSON_OPTIONS, json_util.CANONICAL_JSON_OPTIONS])

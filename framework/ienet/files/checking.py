@@ -1,11 +1,13 @@
-"""From a parsed document to its entry."""
+"""From a document to its entry."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import ienet_schema
 from ienet.errors import UsageError
+from ienet.files.json_text import Place, parse
 from ienet.files.report import Entry
+from ienet.plugin.reader import Refusal
 
 
 class Checker:
@@ -40,3 +42,22 @@ class Checker:
             # The copy is a new document, and may be stored beside the one that it was exported from.
             document.pop("_id", None)
         return None
+
+
+class Unparsed(NamedTuple):
+    """The text of one JSON document."""
+
+    source: str
+    path: str
+    text: bytes
+    start: Place
+    origin: int = 0
+
+    def entry(self, checker: Checker) -> Entry:
+        """Parse and check the document."""
+        try:
+            entry = checker.entry(self.source, parse(self.text, self.start))
+        except Refusal as refusal:
+            # A fault that gives its own line needs only the file's name before it.
+            entry = Entry(self.path if str(refusal).startswith("line ") else self.source, problems=(str(refusal),))
+        return entry._replace(origin=self.origin)

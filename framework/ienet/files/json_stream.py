@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 
@@ -24,16 +24,12 @@ Piece = tuple[str, bytes, Place]
 """A document's label in its file ("" if it is alone there), its text, and where that starts."""
 
 
-def documents(stream: IO[bytes], file_name: str) -> Iterator[tuple[str, Any]]:
-    """Each document's label and its value, or a Refusal in its place. Raises Refusal if the rest cannot be read."""
+def pieces(stream: IO[bytes], file_name: str) -> Iterator[Piece]:
+    """The text of each document. Raises Refusal if the rest of the stream cannot be read."""
     strays = 0
     for label, text, start in _pieces(_utf8_chunks(stream), file_name.lower().endswith(LINES_SUFFIXES)):
-        try:
-            value = parse(text, start)
-        except Refusal as refusal:
-            value = refusal
-        yield label, value
-        if type(value) is not dict or not ("population" in value or "models" in value or "version" in value):
+        yield label, text, start
+        if label and not (b'"version"' in text or b'"population"' in text or b'"models"' in text):
             strays += 1
             if strays == limits.STRAY_VALUES:
                 raise Refusal(f"stopped at {start}, after {strays:,} items that are not PBSHM documents")
@@ -58,7 +54,9 @@ def _utf8_chunks(stream: IO[bytes]) -> Iterator[bytes]:
 def _pieces(chunks: Iterator[bytes], named_as_lines: bool) -> Iterator[Piece]:
     """Tell the layout from the content, since mongoexport writes any of them under any name."""
     head, following = next(chunks, b""), next(chunks, b"")
-    everything = chain([head, following], chunks)
+    everything: Iterator[bytes] = chain([head, following], chunks)
+    if b"\n" not in head and b"\r" in head.rstrip():  # Lines that end in CR alone.
+        head, everything = head.replace(b"\r", b"\n"), (chunk.replace(b"\r", b"\n") for chunk in everything)
     opening = head.lstrip()
     if not opening and not following:
         raise Refusal("the file is empty")

@@ -10,14 +10,14 @@ import ienet_schema
 from ienet import registry
 from ienet.errors import IenetError, reason
 from ienet.files import archives, limits
-from ienet.files.checking import Checker
+from ienet.files.checking import Checker, Unparsed
 from ienet.files.report import Entry
 from ienet.files.sources import File
 from ienet.plugin.reader import Reader, Refusal, Source
 
 DEFAULT_POPULATION = "workbooks"
 
-Contents = Callable[[File, IO[bytes]], Iterable[Entry]]
+Contents = Callable[[File, IO[bytes]], Iterable[Entry | Unparsed]]
 """Reads an open file of one format."""
 
 

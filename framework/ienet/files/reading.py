@@ -6,7 +6,7 @@ from itertools import chain
 from typing import IO, cast
 
 from ienet.files import archives, json_stream
-from ienet.files.checking import Checker
+from ienet.files.checking import Checker, Unparsed
 from ienet.files.plugin_formats import Contents, PluginFormats
 from ienet.files.report import Entry, Report
 from ienet.files.sources import File, Input, Upload, cause, find, flatten, printable
@@ -24,6 +24,15 @@ def read(
 
     `population` replaces the population of every document. With `outline`, elements need no geometry or material.
     """
+    checker = Checker(population, outline)
+    found = Reading(checker).entries(list(flatten(paths)), progress)
+    return (each.entry(checker) if isinstance(each, Unparsed) else each for each in found)
+
+
+def read_unparsed(
+    *paths: Input, population: str | None = None, outline: bool = False, progress: Progress = silent
+) -> Iterator[Entry | Unparsed]:
+    """As `read`, but each JSON document comes as its text, so that other processes can parse and check it."""
     return Reading(Checker(population, outline)).entries(list(flatten(paths)), progress)
 
 
@@ -45,7 +54,7 @@ class Reading:
         self.plugins = PluginFormats(checker)
         self.open_stream: IO[bytes] | None = None
 
-    def entries(self, inputs: Sequence[str | Upload], progress: Progress) -> Iterator[Entry]:
+    def entries(self, inputs: Sequence[str | Upload], progress: Progress) -> Iterator[Entry | Unparsed]:
         """Every input's entries. An input in which nothing can be read is refused."""
         total = sum(file.size for given in inputs for file in find(given) if isinstance(file, File))
         done = furthest = 0
@@ -53,7 +62,7 @@ class Reading:
             empty = True
             for file in find(given):
                 for entry in chain(self._parts_left_behind(file), self._file(file, in_archive=False)):
-                    empty = empty and entry.passed_over
+                    empty = empty and isinstance(entry, Entry) and entry.passed_over
                     if self.open_stream is not None and not self.open_stream.closed:
                         furthest = max(furthest, done + self.open_stream.tell())
                     progress(STAGE, min(furthest, total) // 1000, total // 1000)
@@ -79,7 +88,7 @@ class Reading:
         suffixes = [*json_stream.SUFFIXES, *(suffix for reader in self.plugins.readers for suffix in reader.suffixes)]
         return f"{', '.join(suffixes)}, and folders, zip and tar archives of them"
 
-    def _file(self, file: File | Entry, *, in_archive: bool) -> Iterator[Entry]:
+    def _file(self, file: File | Entry, *, in_archive: bool) -> Iterator[Entry | Unparsed]:
         if isinstance(file, Entry):
             yield file
             return
@@ -120,19 +129,16 @@ class Reading:
             return self._json
         raise Refusal(f"not a kind of file that ienet reads: {self._formats()}")
 
-    def _archive(self, file: File, stream: IO[bytes]) -> Iterator[Entry]:
+    def _archive(self, file: File, stream: IO[bytes]) -> Iterator[Entry | Unparsed]:
         for member in archives.members(file, stream):
             yield from self._parts_left_behind(member) if archives.is_zip(file) else ()
             yield from self._file(member, in_archive=True)
         yield from self.plugins.finish(lambda folder: folder.startswith(file.path))
 
-    def _compressed_json(self, file: File, stream: IO[bytes]) -> Iterator[Entry]:
-        return self._json(file, cast(IO[bytes], archives.Unpacked(stream, file.name)))
+    def _compressed_json(self, file: File, stream: IO[bytes]) -> Iterator[Entry | Unparsed]:
+        unpacked = cast(IO[bytes], archives.Unpacked(stream, file.name))
+        return self._json(file, unpacked, os.path.splitext(file.name)[0])
 
-    def _json(self, file: File, stream: IO[bytes]) -> Iterator[Entry]:
-        for label, value in json_stream.documents(stream, file.name):
-            source = f"{file.path}, {label}" if label else file.path
-            if isinstance(value, Refusal):
-                yield Entry(file.path, problems=(str(value),))
-            else:
-                yield self.checker.entry(source, value)
+    def _json(self, file: File, stream: IO[bytes], plain_name: str = "") -> Iterator[Entry | Unparsed]:
+        for label, text, start in json_stream.pieces(stream, plain_name or file.name):
+            yield Unparsed(f"{file.path}, {label}" if label else file.path, file.path, text, start)
