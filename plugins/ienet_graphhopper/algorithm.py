@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 
-from ienet.plugin import Floats, Graph, IenetError, parameter
+from ienet.plugin import AttributedKernel, Floats, Graph, IenetError, parameter
 from ienet.plugin.kernel_stack import Stack
-from ienet.plugin.node_kernel import AttributedKernel
 from ienet_graphhopper.parts import Part, cut_into_parts
 
 if TYPE_CHECKING:

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from ienet.plugin import Floats, Graph, IenetError, Reads, parameter
-from ienet.plugin.node_kernel import AttributedKernel
+from ienet.plugin import AttributedKernel, Floats, Graph, IenetError, Reads, parameter
 
 if TYPE_CHECKING:
     from ienet_random_walk.quotients import Quotients

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
-from ienet.plugin import Floats, Graph, Reads, parameter
-from ienet.plugin.kernel import Kernel
+from ienet.plugin import Floats, Graph, Kernel, Reads, parameter
 from ienet.plugin.kernel_stack import Colours, Stack
 
 if TYPE_CHECKING:
