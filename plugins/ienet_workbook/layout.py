@@ -1,6 +1,7 @@
 """The sheets and columns of a workbook."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 
@@ -46,4 +47,4 @@ MOST_COLUMNS = 100
 
 def key(text: str) -> str:
     """A name or word without its letter case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", text.casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())

@@ -91,7 +91,7 @@ def labelled(text: str, known: Collection[str]) -> Iterator[tuple[str, str]]:
         if run[1] is None:
             continue
         words = list(re.finditer(r"\S+", run[0][: len(run[0]) - len(run[1])]))
-        after_number = text[: run.start()].rstrip()[-1:].isdigit()
+        after_number = text[max(0, run.start() - 2) : run.start()].rstrip()[-1:].isdigit()
         if after_number and len(words) > 1 and key(run[0]) not in known:
             words = words[1:]
         found = key("".join(word[0] for word in words))

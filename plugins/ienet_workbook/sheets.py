@@ -33,6 +33,8 @@ class SheetFile(NamedTuple):
 
 def from_spreadsheet(content: bytes) -> list[Sheet]:
     """The sheets of an .xlsx or .ods file that ienet knows by name."""
+    if not content:
+        raise Refusal("the file is empty")
     _check_unpacked_size(content)
     script = Path(__file__).with_name("unpacking.py")
     command = [sys.executable, "-P", str(script), str(MOST_ROWS), str(MOST_COLUMNS), *SHEETS]

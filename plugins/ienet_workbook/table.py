@@ -1,6 +1,7 @@
 """The table in a sheet: its header row, and cells that know their addresses."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -17,6 +18,7 @@ Row = tuple[int, Sequence[str | float]]
 
 HEADER_ROWS_SEARCHED = 100
 MOST_FINDINGS = 1000
+LONGEST_CELL = 10_000
 UNIT_IN_HEADER = r"[(\[]([^()\[\]]{0,20})[)\]]\W*$"
 FORMULA_ERROR = r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|N/A|SPILL!|CALC!)|Err:\d{3}"
 
@@ -96,7 +98,7 @@ def header_in(cells: Sequence[str | float], layout: Layout) -> dict[str, int]:
 
 def _text(value: str | float) -> str:
     if isinstance(value, str):
-        return " ".join(value.replace("\u200b", "").replace("\ufeff", "").split())
+        return " ".join(unicodedata.normalize("NFC", value).replace("\u200b", "").replace("\ufeff", "").split())
     return repr(value).removesuffix(".0")
 
 
@@ -170,6 +172,9 @@ class Table:
             for cell in record.values():
                 if "\ufffd" in cell.text or "\0" in cell.text:
                     cell.refuse('this is not UTF-8 text; save the sheet as "CSV UTF-8"')
+                elif len(cell.text) > LONGEST_CELL and cell.column != "Comments":
+                    cell.refuse(f"is longer than the limit of {LONGEST_CELL:,} characters")
+                    record[cell.column] = cell._replace(value="", text="")
                 elif cell.text.startswith(("#", "Err:")) and re.fullmatch(FORMULA_ERROR, cell.text):
                     cell.refuse(f"its formula gives the error {cell.text}")
                     record[cell.column] = cell._replace(value="", text="")

@@ -12,13 +12,14 @@ from typing import Any
 from python_calamine import CalamineWorkbook, CellError, MergedCellsNotSupported, PasswordError
 
 MEMORY_LIMIT = 768 * 2**20
-LONGEST_CELL = 32_767
+MOST_CHARACTERS = 16 * 2**20
+"""In one sheet, as for a CSV file."""
 
 
 def _plain(cell: Any) -> str | float:
     if isinstance(cell, CellError):
         return cell.value
-    return float(cell) if type(cell) in (int, float) else str(cell)[:LONGEST_CELL]
+    return float(cell) if type(cell) in (int, float) else str(cell)
 
 
 def _rows(workbook: CalamineWorkbook, name: str, most_rows: int, most_columns: int) -> list[Any]:
@@ -42,6 +43,8 @@ def _rows(workbook: CalamineWorkbook, name: str, most_rows: int, most_columns: i
             for number in range(first + 2, min(last, top + len(grid)) + 2):
                 if number in rows:
                     rows[number][column] = rows[first + 1][column]
+    if sum(len(cell) for cells in rows.values() for cell in cells if isinstance(cell, str)) > MOST_CHARACTERS:
+        raise ValueError(f"the sheet {name} holds more than the limit of {MOST_CHARACTERS:,} characters")
     return list(rows.items())
 
 

@@ -166,6 +166,7 @@ def test_part_of_a_location_is_left_out_with_a_warning():
         ("Elements", "B2", "", "this row has no Element ID"),
         ("Elements", "B2", "x" * 65, "longer than the 64"),
         ("Elements", "H1", "Dimensons", 'did you mean "Dimensions"'),
+        ("Elements", "H2", "a: 1 " * 2001, "limit of 10,000 characters"),
         ("Elements", "H2", "Length: 5", "has no unit"),
         ("Elements", "H2", "Length: -5m", "is negative"),
         ("Elements", "H2", "Depth: 5m, Height: 4m", "a second time"),

@@ -31,6 +31,7 @@ UNTIDY = {
     ),
     "sheet names": {f"{name.upper()} ": rows for name, rows in footbridge().items()},
     "element set": changed("Joints", B1="Element set"),
+    "decomposed accents": changed("Elements", J3="Co\u0302te\u0301 nord", F2="\uff24eck"),
     "typed ids": changed("Joints", B2="g;1", B4="1 d", B5="2.0 & D,"),
     "typed numbers": changed("Joints", C2="0,25", D2=" 1.25 m", C3="1.975e1"),
 }
@@ -186,3 +187,16 @@ def test_a_real_draft_is_refused_with_every_faulty_cell(shared_data):
         *joints,
     ]
     assert sum("single number" in line for line in finding.problems) == 17
+
+
+def test_importing_again_changes_nothing_until_the_workbook_is_edited(tmp_path, db, cli):
+    def import_saved(sheets, seconds):
+        path = tmp_path / "footbridge.xlsx"
+        path.write_bytes(xlsx(sheets))
+        os.utime(path, (seconds, seconds))
+        assert cli("import", path).exit_code == 0
+        assert cli("export", "-o", tmp_path / f"{seconds}.jsonl").exit_code == 0
+        return [entry.document["timestamp"] // 10**9 for entry in files.read(tmp_path / f"{seconds}.jsonl")]
+
+    assert import_saved(footbridge(), 100) == import_saved(footbridge(), 200) == [100]
+    assert sorted(import_saved(changed("Joints", F4="Welded"), 300)) == [100, 300]
