@@ -109,15 +109,15 @@ KINDS: Mapping[str, Kind] = MappingProxyType(
             {"pods": Option("engines under each wing; 0 for a propeller", (0, 2), (0, 2))},
         ),
         "lattice-tower": Kind(
-            "a braced steel tower", lattice_tower, {"levels": Option("levels, of 12 elements each", (6, 14), (1, 2000))}
+            "a braced steel tower", lattice_tower, {"levels": Option("levels, of 12 elements each", (6, 14), (1, 1600))}
         ),
         "building-frame": Kind(
             "columns and beams in steel or concrete",
             building_frame,
             {
                 "storeys": Option("storeys", (3, 6), (1, 60)),
-                "bays": Option("bays along the building", (2, 3), (1, 12)),
-                "aisles": Option("bays across it", (2, 2), (1, 12)),
+                "bays": Option("bays along the building", (2, 3), (1, 9)),
+                "aisles": Option("bays across it", (2, 2), (1, 9)),
             },
         ),
     }

@@ -4,9 +4,9 @@ from itertools import accumulate
 from random import Random
 from typing import Any
 
+from ienet.generators.dividing import redivide
 from ienet.generators.draft import Draft, spread
 from ienet.generators.materials import CONCRETE_A, CONCRETE_B, STEEL
-from ienet.generators.retelling import redivide
 from ienet.generators.sections import box
 
 

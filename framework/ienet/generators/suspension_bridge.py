@@ -32,6 +32,7 @@ def suspension_bridge(rng: Random, hangers: int) -> dict[str, Any]:
         for span, (start, end) in enumerate(pairwise([0, west, east, length]), 1)
     ]
     seat = level - depth / 2
+    x: float
     legs = {
         x: _tower(draft, name, x, peak, seat, sides, scale, resting)
         for name, x, resting in (("west", west, girders[:2]), ("east", east, girders[1:]))

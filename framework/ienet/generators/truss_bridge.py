@@ -38,8 +38,8 @@ def truss_bridge(rng: Random, panels: int, piles: int, span: float | None = None
         inset = nodes[1][0] * 0.4
         ends = (inset, low + 0.4 * height, z), (span - inset, low + 0.4 * height, z)
         rail = draft.bar(f"handrail-{side}", "beam", circle(0.025), STEEL, *ends)
-        for end, diagonal in zip(ends, (diagonals[0], diagonals[-1]), strict=True):
-            draft.join(end, rail, diagonal, nature=WELDED)
+        for fixing, diagonal in zip(ends, (diagonals[0], diagonals[-1]), strict=True):
+            draft.join(fixing, rail, diagonal, nature=WELDED)
 
     for node, point in enumerate(nodes):
         name = f"{'top-strut' if node % 2 else 'cross-beam'}-{node // 2 + 1}"

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 Matrix = NDArray[np.floating[Any]]
 Order = NDArray[np.intp]
 
-MOST_FINELY_ORDERED = 300
+MOST_FINELY_ORDERED = 600
 """Turning every branch of the tree to its best side takes cubic time."""
 MOST_LINKED = 5000
 """Linking holds a distance for every pair."""

@@ -8,12 +8,25 @@ from numpy.typing import ArrayLike
 
 from ienet.model.graph import Graph
 from ienet.plots.layout import lay_out
-from ienet.plots.style import FAINT, GREY, INK, LONGEST_LABEL, Figure, figure, literal, looks, packed, segments
+from ienet.plots.style import (
+    FAINT,
+    GREY,
+    INK,
+    LONGEST_LABEL,
+    Figure,
+    figure,
+    flat_axes,
+    literal,
+    looks,
+    packed,
+    segments,
+)
 
 MOST_NAMED = 20
 """In a larger graph, names show only on hovering."""
 LONGEST_NAME = 22
 MOST_SOURCES_SHOWN = 5
+WIDEST = 18
 DIMMED = 0.25
 
 
@@ -28,9 +41,13 @@ def graph_view(graph: Graph, highlight: Collection[int] | None = None, shares: A
     if graph.ground.any() and positions[graph.ground, 1].mean() > positions[:, 1].mean():
         positions[:, 1] *= -1
     lit = np.ones(count, bool) if highlight is None else np.isin(np.arange(count), list(highlight))
-    sizes = np.full(count, np.clip(90 / np.sqrt(count), 4, 18))
+    sizes = np.full(count, np.clip(90 / np.sqrt(count), 4, WIDEST))
     hovers = [_described(graph, node) for node in range(count)]
-    if shares is not None:
+    if shares is None:
+        # A deck among its hundreds of hangers would otherwise be lost.
+        degrees = np.bincount(graph.edges.ravel(), minlength=count)
+        sizes = np.clip(sizes * (degrees / (2 * degrees.mean() + 1)) ** 0.4, sizes, WIDEST)
+    else:
         weights = np.asarray(shares, np.float64).clip(min=0)
         sizes = np.maximum(3, 1.8 * sizes * np.sqrt(weights / (weights.max() or 1)))
         hovers = [f"{hover}<br>share of the score: {share:.3g}" for hover, share in zip(hovers, weights, strict=True)]
@@ -69,7 +86,7 @@ def graph_view(graph: Graph, highlight: Collection[int] | None = None, shares: A
             trace |= {"mode": "markers+text", "text": names, "textposition": "top center", "textfont": font}
         traces.append(trace | {"cliponaxis": False})
     margin = {"l": 30, "r": 30, "t": 30, "b": 10}
-    return figure(traces, xaxis={"visible": False}, yaxis={"visible": False}, margin=margin)
+    return figure(traces, margin=margin, **flat_axes(positions))
 
 
 def _described(graph: Graph, node: int) -> str:

@@ -1,6 +1,8 @@
 """A matrix of similarities."""
 
 from collections.abc import Sequence
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
 import numpy as np
@@ -8,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ienet.errors import UsageError
 from ienet.plots.clustering import Matrix, Order, cluster_orders
-from ienet.plots.style import FAINT, PALETTE, Figure, caption, categories, figure, literal, packed
+from ienet.plots.style import FAINT, PALETTE, Figure, caption, categories, empty_figure, figure, literal, packed
 
 MOST_CELLS_A_SIDE = 1000
 MOST_NUMBERED = 14
@@ -16,6 +18,7 @@ MOST_NUMBERED = 14
 MOST_FULLY_NAMED = 2500
 """Up to this many cells, hovering shows whole ids and not only their labels."""
 MOST_MARKED = 2500
+LONG_NAME = 30
 
 
 def heatmap(
@@ -36,9 +39,7 @@ def heatmap(
     if scores.shape != (len(rows), len(columns)):
         raise UsageError(f"a matrix of shape {scores.shape} does not fit {len(rows)} rows and {len(columns)} columns.")
     if not scores.size:
-        return figure(
-            [], annotations=caption("Nothing to compare."), xaxis={"visible": False}, yaxis={"visible": False}
-        )
+        return empty_figure("Nothing to compare.")
     orders = (np.arange(len(rows)), np.arange(len(columns)))
     if cluster:
         orders = cluster_orders(scores, is_square=list(rows) == list(columns))
@@ -52,8 +53,8 @@ def heatmap(
     if shown.shape != scores.shape:
         notes.append(f"Each cell is the mean of {len(row_blocks[0])} by {len(column_blocks[0])} pairs.")
     elif shown.size <= MOST_FULLY_NAMED:
-        across = [literal(columns[column]) for column in orders[1]]
-        trace["text"] = [[f"{literal(rows[row])}<br>{name}" for name in across] for row in orders[0]]
+        across = [literal(columns[column]) for column in orders[1].tolist()]
+        trace["text"] = [[f"{literal(rows[row])}<br>{name}" for name in across] for row in orders[0].tolist()]
         names = "%{text}"
     if max(shown.shape) <= MOST_NUMBERED:
         trace |= {"texttemplate": "%{z:.2f}", "textfont": {"size": 11}}
@@ -76,7 +77,7 @@ def heatmap(
     axis["tickfont"] = {"size": 11 if max(shown.shape) <= 30 else 9}
     return figure(
         [trace, *marks],
-        xaxis=axis | {"range": [-0.5, len(x) - 0.5], "autotickangles": [0, 45]},
+        xaxis=axis | {"range": [-0.5, len(x) - 0.5], "autotickangles": [0, 45 if len(x) <= MOST_NUMBERED else 90]},
         yaxis=axis | {"range": [len(y) - 0.5, -0.5]},
         plot_bgcolor=FAINT,
         annotations=caption(" ".join(notes)),
@@ -98,12 +99,15 @@ def _means(matrix: Matrix, row_blocks: list[Order], column_blocks: list[Order]) 
 
 
 def _labels(ids: Sequence[str], blocks: list[Order]) -> list[str]:
-    """Ids without their populations, if the names alone tell them apart."""
-    names = [str(each).split("/", 1)[-1] for each in ids]
-    chosen = names if len(set(names)) == len(set(ids)) else ids
-    return categories(
-        [f"{chosen[block[0]]} +{len(block) - 1}" if len(block) > 1 else chosen[block[0]] for block in blocks]
-    )
+    """Ids without their populations, if names alone tell them apart. Long ones lose the words that all begin with."""
+    names = [str(each).partition("/")[2] for each in ids]
+    if not all(names) or len(set(names)) < len(set(ids)):
+        names = list(map(str, ids))
+    first, last = min(names), max(names)
+    shared = first.rfind("-", 0, sum(takewhile(bool, map(eq, first, last)))) + 1
+    if shared > 2 and first != last and max(map(len, names)) > LONG_NAME:
+        names = [f"…{name[shared:]}" for name in names]
+    return categories([names[block[0]] + (f" +{len(block) - 1}" if len(block) > 1 else "") for block in blocks])
 
 
 def _marks(cells: Order, x: list[str], y: list[str], *, is_numbered: bool) -> list[dict[str, Any]]:

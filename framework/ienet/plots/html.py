@@ -7,8 +7,9 @@ from ienet.plots.style import INK, Figure
 
 DEFAULT_HEIGHT = 480
 PAGE_STYLE = (
-    f"body {{ font: 15px/1.5 system-ui, sans-serif; color: {INK}; max-width: 75rem; margin: 2rem auto; padding: 0 1rem }}"
-    "table { border-collapse: collapse } th, td { padding: .2rem .8rem; text-align: left; border-bottom: 1px solid #ddd }"
+    f"body {{ font: 15px/1.5 system-ui, sans-serif; color: {INK} }}"
+    "body { max-width: 75rem; margin: 2rem auto; padding: 0 1rem } table { border-collapse: collapse }"
+    "th, td { padding: .2rem .8rem; text-align: left; border-bottom: 1px solid #ddd }"
 )
 
 

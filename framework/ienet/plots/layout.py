@@ -80,17 +80,18 @@ def _from_pivots(graph: "csr_array") -> Floats:
 
 def _refined(start: Floats, distances: NDArray[np.float32], steps: int) -> Floats:
     """Lowers the sum over pairs of (drawn distance - distance)^2 / distance^2."""
-    from scipy.spatial.distance import cdist
-
     np.fill_diagonal(distances, np.inf)
     inverse = 1 / distances
     weights = inverse * inverse
     totals = weights.sum(axis=1, keepdims=True)
     positions = start.astype(np.float32)
-    drawn, pushes = np.empty(distances.shape), np.empty_like(distances)
+    pushes, rises = np.empty_like(distances), np.empty_like(distances)
     for _ in range(steps):
-        np.add(cdist(positions, positions, out=drawn), 1e-6, out=pushes, casting="same_kind")
-        np.divide(inverse, pushes, out=pushes)
+        x, y = positions.T.copy()
+        np.square(np.subtract.outer(x, x, out=pushes), out=pushes)
+        pushes += np.square(np.subtract.outer(y, y, out=rises), out=rises)
+        pushes += 1e-8
+        np.divide(inverse, np.sqrt(pushes, out=pushes), out=pushes)
         wanted = (weights @ positions + pushes.sum(axis=1, keepdims=True) * positions - pushes @ positions) / totals
         positions += STEP_SHARE * (wanted - positions)
     return positions.astype(np.float64)

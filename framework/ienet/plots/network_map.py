@@ -10,7 +10,20 @@ from numpy.typing import ArrayLike, NDArray
 
 from ienet.model.graph import Floats
 from ienet.plots.layout import lay_out
-from ienet.plots.style import GREY, INK, LONGEST_LABEL, Figure, Look, caption, figure, literal, looks, packed, segments
+from ienet.plots.style import (
+    GREY,
+    INK,
+    LONGEST_LABEL,
+    Figure,
+    Look,
+    caption,
+    figure,
+    flat_axes,
+    literal,
+    looks,
+    packed,
+    segments,
+)
 
 PULLING_EDGES = 15
 """How many of a node's strongest edges decide where it lies."""
@@ -19,7 +32,7 @@ MOST_EDGES_DRAWN = 20_000
 MOST_GROUPS = 27
 WEBGL_FROM = 1000
 """Nodes."""
-EDGE_SHADES = ((0.5, 0.12), (0.8, 0.25), (np.inf, 0.5))
+EDGE_SHADES = ((0.5, 0.2), (0.8, 0.35), (np.inf, 0.55))
 """The opacity of edges below each similarity."""
 
 
@@ -85,8 +98,7 @@ def network_map(
                 "marker": marker | {"line": {"color": INK, "width": 0.5}},
             }
         )
-    axes = {"xaxis": {"visible": False}, "yaxis": {"visible": False}}
-    return figure(traces, **axes, legend={"itemsizing": "constant"}, annotations=caption(note), height=600)
+    return figure(traces, **flat_axes(places), legend={"itemsizing": "constant"}, annotations=caption(note), height=600)
 
 
 def _distinct(edges: ArrayLike) -> tuple[NDArray[np.int64], Floats]:

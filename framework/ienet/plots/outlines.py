@@ -39,7 +39,8 @@ def strip(bottom: float, top: float, left: float, right: float) -> Floats:
 def circle(radius: float, points: int) -> Floats:
     """A circle, starting where an aerofoil's trailing edge would be."""
     angles = np.arange(points) * (2 * np.pi / points)
-    return radius * (1 + np.stack([np.sin(angles), np.cos(angles)], axis=1))
+    ring: Floats = radius * (1 + np.stack([np.sin(angles), np.cos(angles)], axis=1))
+    return ring
 
 
 def dense_rectangle(height: float, width: float) -> Floats:

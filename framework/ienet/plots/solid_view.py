@@ -12,12 +12,15 @@ from ienet.model.model import GROUND
 from ienet.model.placement import position
 from ienet.model.units import METRES, UNITLESS, Scale
 from ienet.plots.solids import LARGEST, CannotDraw, Json, Solid, solid
-from ienet.plots.style import FAINT, GREY, Figure, caption, figure, literal, looks, packed, segments
+from ienet.plots.style import FAINT, GREY, Figure, empty_figure, figure, literal, looks, packed, segments
 
 THINNEST_SEEN = 1 / 400
 """An element thinner than this share of the model would be under a pixel or two, so it also gets a line."""
+THINNEST_MESHED = 1 / 10_000
+"""Below this, the line alone will do."""
 SHORTEST_AXIS = 0.08
-LIGHTING = {"ambient": 0.65, "diffuse": 0.5, "specular": 0.05, "facenormalsepsilon": 0, "vertexnormalsepsilon": 0}
+BRIGHTNESS = (50, 160, 250)
+"""Of faces that look along the view's three axes, the last of which is up."""
 
 
 class Undrawable(NamedTuple):
@@ -49,10 +52,7 @@ def solid_view(document: Json, up: str | None = None) -> SolidView:
     if len(undrawable) > len(solids) and len((unitless := _solids(elements, UNITLESS))[0]) > len(solids):
         scale, (solids, undrawable) = UNITLESS, unitless
     if not solids:
-        hidden = {"xaxis": {"visible": False}, "yaxis": {"visible": False}}
-        return SolidView(
-            figure([], annotations=caption("No element has both a place and a size."), **hidden), undrawable
-        )
+        return SolidView(empty_figure("No element has both a place and a size."), undrawable)
 
     # Plotly's camera keeps its own z up.
     order = [0, 2, 1] if up == "y" else [0, 1, 2]
@@ -63,7 +63,7 @@ def solid_view(document: Json, up: str | None = None) -> SolidView:
         by_context[element["contextual"]["type"]].append((literal(element["name"]), body))
     traces = []
     for context, look in looks(by_context, by_name=True).items():
-        traces += _traces(context, look.colour, by_context[context], order, THINNEST_SEEN * (high - low).max())
+        traces += _traces(context, look.colour, by_context[context], order, (high - low).max())
     traces += _supports(model, scale, order)
     scene = _scene(low[order], high[order], order, " (m)" if scale is METRES else "")
     return SolidView(figure(traces, scene=scene, margin={"l": 0, "r": 0, "t": 0, "b": 0}, height=520), undrawable)
@@ -92,23 +92,43 @@ def _solids(elements: Sequence[Json], scale: Scale) -> tuple[list[tuple[Json, So
 
 
 def _traces(
-    context: str, colour: str, named: list[tuple[str, Solid]], order: list[int], thinnest: float
+    context: str, colour: str, named: list[tuple[str, Solid]], order: list[int], longest: float
 ) -> list[Figure]:
     """One mesh for all the elements of a type, and one set of lines for the thin ones."""
+    traces = []
+    if stout := [(name, body) for name, body in named if body.girth >= THINNEST_MESHED * longest]:
+        traces.append(_mesh(stout, colour, order))
+    if thin := [(name, body.spine[:, order]) for name, body in named if body.girth < THINNEST_SEEN * longest]:
+        lines = {"type": "scatter3d", "mode": "lines", "line": {"color": colour, "width": 2}}
+        names = [name for name, _ in thin for _ in range(3)]
+        traces.append({**lines, "text": names, **segments(np.array([ends for _, ends in thin]))})
     shared = {"name": context, "legendgroup": context, "hovertemplate": f"%{{text}}<extra>{context}</extra>"}
+    return [trace | shared | {"showlegend": trace is traces[0]} for trace in traces]
+
+
+def _mesh(named: list[tuple[str, Solid]], colour: str, order: list[int]) -> Figure:
+    """Each triangle is shaded by the way it faces, since Plotly's lights leave edges unseen from many angles."""
     starts = np.cumsum([0, *(len(body.vertices) for _, body in named[:-1])])
     vertices = np.concatenate([body.vertices for _, body in named])[:, order]
     triangles = np.concatenate([body.triangles + start for (_, body), start in zip(named, starts, strict=True)])
-    mesh: Figure = {"type": "mesh3d", "color": colour, "flatshading": True, "lighting": LIGHTING, "showlegend": True}
-    mesh |= {axis: packed(values) for axis, values in zip("xyz", vertices.T, strict=True)}
-    mesh |= {corner: packed(values, "u4") for corner, values in zip("ijk", triangles.T, strict=True)}
-    mesh["text"] = [name for name, body in named for _ in range(len(body.vertices))]
-    thin = [(name, body.spine[:, order]) for name, body in named if body.girth < thinnest]
-    if not thin:
-        return [mesh | shared]
-    lines = {"type": "scatter3d", "mode": "lines", "line": {"color": colour, "width": 2}, "showlegend": False}
-    lines |= {"text": [name for name, _ in thin for _ in range(3)], **segments(np.array([ends for _, ends in thin]))}
-    return [mesh | shared, lines | shared]
+    first, second, third = vertices[triangles.T]
+    normals = np.cross(second - first, third - first) ** 2
+    brightness = normals @ BRIGHTNESS / normals.sum(axis=1).clip(min=1e-300)
+    channels = np.array(list(bytes.fromhex(colour[1:])))
+    shades = [(0, 0.5 * channels), (0.7, channels), (1, 0.8 * channels + 0.2 * 255)]
+    return {
+        "type": "mesh3d",
+        **{axis: packed(values) for axis, values in zip("xyz", vertices.T, strict=True)},
+        **{corner: packed(values, "u4") for corner, values in zip("ijk", triangles.T, strict=True)},
+        "text": [name for name, body in named for _ in range(len(body.triangles))],
+        "intensity": packed(brightness, "u1"),
+        "intensitymode": "cell",
+        "cmin": 0,
+        "cmax": max(BRIGHTNESS),
+        "colorscale": [[level, "#" + shade.astype(np.uint8).tobytes().hex()] for level, shade in shades],
+        "showscale": False,
+        "lighting": {"ambient": 1, "diffuse": 0, "specular": 0},
+    }
 
 
 def _supports(model: Json, scale: Scale, order: list[int]) -> list[Figure]:
@@ -142,7 +162,7 @@ def _scene(low: Floats, high: Floats, order: list[int], unit: str) -> dict[str, 
         ticks = {"nticks": int(2 + 6 * share), "tickfont": {"size": 10, "color": GREY}, "gridcolor": FAINT}
         title = {"text": "xyz"[index] + unit, "font": {"size": 11, "color": GREY}}
         scene[f"{axis}axis"] = {"range": ends, "title": title, "showspikes": False, "zeroline": False, **ticks}
-    distance = 0.55 + 1.35 * shape[2] + 0.5 * shape[1] + 0.35 * shape[0] * (1 - shape[2])
+    distance = 0.62 + 1.35 * shape[2] + 0.5 * shape[1] + 0.35 * shape[0] * (1 - shape[2])
     eye = distance * np.array([-0.45, -0.82, 0.35])
     return scene | {
         "camera": {"eye": dict(zip("xyz", eye.tolist(), strict=True)), "center": {"x": 0, "y": 0, "z": -0.05}}

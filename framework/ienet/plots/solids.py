@@ -116,7 +116,7 @@ def _dimensioned(geometry: Json, path: str, scale: Scale) -> _Shape:
     if shape == "i-beam" and geometry["type"]["name"] == "beam":
         shape = "lettered i-beam"
     kinds = [face["type"] if shape == "compound" else shape for face in faces]
-    claims = {}
+    claims: dict[str, Any] = {}
     for face, kind in zip(faces, kinds, strict=True):
         claims |= face.get("dimensions", {}) | (face["profile"]["dimensions"] if kind == "aerofoil" else {})
     axes = _axes(claims | {"length": dimensions.get("length", {})})

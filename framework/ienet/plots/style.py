@@ -21,13 +21,26 @@ GREY = "#6c757d"
 FAINT = "#ced4da"
 SYMBOLS = ("circle", "square", "diamond", "cross", "x", "pentagon")
 """Each serves for one round of the palette, so that no two of 54 groups look alike."""
-CONTEXTS = (
-    *("deck", "column", "beam", "cable", "slab", "wall", "block", "plate", "tower"),
-    *("wheel", "wing", "other", "aerofoil", "fuselage"),
-)
-"""In the order that they take colours. Those that share one seldom share a structure."""
+CONTEXT_LOOKS = {
+    "deck": 0,
+    "column": 1,
+    "beam": 2,
+    "cable": 3,
+    "slab": 4,
+    "wall": 5,
+    "block": 6,
+    "plate": 7,
+    "tower": 8,
+    "wheel": 9,
+    "aerofoil": 12,
+    "fuselage": 13,
+    "wing": 14,
+    "other": 16,
+}
+"""Contextual types that share a colour seldom share a structure."""
 LONGEST_LABEL = 48
 LONGEST_HOVER = 160
+FLATTEST = 0.2
 
 
 class Look(NamedTuple):
@@ -42,7 +55,7 @@ def looks(groups: Iterable[str], *, by_name: bool = False) -> dict[str, Look]:
     names = list(dict.fromkeys(groups))
     if not by_name:
         return {name: _look(place) for place, name in enumerate(names)}
-    places = {name: CONTEXTS.index(name) for name in CONTEXTS if name in names}
+    places = {name: place for name, place in CONTEXT_LOOKS.items() if name in names}
     taken = set(places.values())
     for name in sorted(set(names) - {GROUND, *places}):
         turn, preferred = len(taken) // len(PALETTE) * len(PALETTE), crc32(name.encode())
@@ -109,6 +122,20 @@ def figure(traces: Sequence[dict[str, Any]], **layout: Any) -> Figure:
         "legend": {"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "itemsizing": "constant"},
     }
     return {"data": list(traces), "layout": style | layout}
+
+
+def flat_axes(positions: NDArray[np.float64]) -> dict[str, Any]:
+    """Hidden axes for a drawing, tall enough that a straight one is not stretched into a zigzag."""
+    axes: dict[str, Any] = {"xaxis": {"visible": False}, "yaxis": {"visible": False}}
+    if len(positions):
+        reach = FLATTEST * np.ptp(positions[:, 0]) / 2
+        axes["yaxis"]["autorangeoptions"] = {"include": (positions[:, 1].mean() + np.array([-reach, reach])).tolist()}
+    return axes
+
+
+def empty_figure(reason: str) -> Figure:
+    """A figure that says why it shows nothing."""
+    return figure([], annotations=caption(reason), height=100, **flat_axes(np.zeros((0, 2))))
 
 
 def caption(text: str) -> list[dict[str, Any]]:
