@@ -79,7 +79,7 @@ def _measure(search: Search, starts: Indices, twins: Indices, copies: Indices, l
             if not copies[source]:
                 continue
             last = search_from(search, source)
-            longest = max(longest, np.int64(search.heights[1]) + 1)  # type: ignore[call-overload]
+            longest = max(longest, search.heights[1] + 1)
             if longest > MOST_NODES_ON_A_PATH:
                 return longest, False
             for place in range(1, last + 1):

@@ -67,10 +67,11 @@ def _add_panels(
     for number, label in enumerate(row_labels):
         if label < 0:
             continue
-        lanes = columns.lane_terms[columns.lane_starts[number] : columns.lane_starts[number + 1]]
+        lanes = slice(columns.lane_starts[number], columns.lane_starts[number + 1])
+        owners, materials = columns.lane_owners[lanes], columns.lane_materials[lanes]
         terms = columns.panel_terms[columns.panel_starts[number] : columns.panel_starts[number + 1]]
-        first = 0 if above else columns.owners[lanes[0]]
-        end = rows.owner_count if below else columns.owners[lanes[-1]] + 1
+        first = 0 if above else owners[0]
+        end = rows.owner_count if below else owners[-1] + 1
         passed = peaked = entered = 0
         for v in range(rows.label_starts[label], rows.label_starts[label + 1]):
             if not first <= rows.owners[v] < end:
@@ -80,11 +81,14 @@ def _add_panels(
                 material = rows.material_of[v]
                 if panel.by_material_panel[material] != number:
                     panel.by_material_panel[material] = number
-                    _compare_materials(rows.materials[material], columns, lanes, panel.by_material[material * PANEL :])
+                    _compare_materials(
+                        rows.materials[material], columns, materials, panel.by_material[material * PANEL :]
+                    )
                 _add_term(panel, rows, v)
         for row in range(first, end):
-            for lane, term in enumerate(lanes):
-                products[row, columns.owners[term]] += panel.sums[row * PANEL + lane]
+            totals, sums = products[row], panel.sums[row * PANEL :]
+            for lane in range(len(owners)):
+                totals[owners[lane]] += sums[lane]
             store(panel.sums, row * PANEL, zero_lanes(PANEL))
         for lane in range(PANEL):
             panel.present[lane] = 0
@@ -141,12 +145,11 @@ def _turn(panel: _Panel, columns: Table, term: int, slope: int) -> None:
 
 
 @inlined
-def _compare_materials(material: Floats, columns: Table, lanes: Indices, similarities: Floats) -> None:
+def _compare_materials(material: Floats, columns: Table, lane_materials: Indices, similarities: Floats) -> None:
     previous, similarity = -1, 0.0
-    for lane, term in enumerate(lanes):
-        if columns.material_of[term] != previous:
-            previous = columns.material_of[term]
-            similarity = _material_similarity(material, columns.materials[previous])
+    for lane, other in enumerate(lane_materials):
+        if other != previous:
+            previous, similarity = other, _material_similarity(material, columns.materials[other])
         similarities[lane] = similarity
 
 

@@ -10,6 +10,7 @@ from ienet.plugin.kernel_lanes import compiled
 from ienet.plugin.kernel_stack import Colours, Indices, Stack, runs_of, starts_of
 from ienet.plugin.node_kernel import NodeAttributes
 from ienet_graphhopper.paths import Lengths, path_sums
+from ienet_graphhopper.search import Unsigned
 
 PANEL = 32
 """How many lanes are summed at once."""
@@ -47,9 +48,9 @@ class Table(NamedTuple):
     panel_terms: Indices
     """The terms in order of panel, then size."""
     lane_starts: Indices
-    """Where each panel begins in `lane_terms`."""
-    lane_terms: Indices
-    """One term of each lane."""
+    """Where each panel's lanes begin."""
+    lane_owners: Unsigned
+    lane_materials: Indices
 
 
 def make_table(
@@ -83,7 +84,8 @@ def make_table(
         panel_starts=starts_of(np.bincount(panel_of)),
         panel_terms=np.argsort(panel_of, kind="stable"),
         lane_starts=lane_starts,
-        lane_terms=lane_terms,
+        lane_owners=owners[lane_terms].astype(np.uint32),
+        lane_materials=material_of[lane_terms],
     )
 
 

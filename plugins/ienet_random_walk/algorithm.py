@@ -83,7 +83,8 @@ class RandomWalk(AttributedKernel):
     def _lambdas(self, row_radii: Floats, column_radii: Floats) -> Floats:
         if self.fixed_lambda is not None:
             return np.full(len(row_radii), self.fixed_lambda)
-        return self.decay / (np.maximum(row_radii, 1) * np.maximum(column_radii, 1))
+        lambdas: Floats = self.decay / (np.maximum(row_radii, 1) * np.maximum(column_radii, 1))
+        return lambdas
 
     def _diverges(self, radii: Any) -> Any:
         return (self.fixed_lambda or 0) * radii**2 > SAFE

@@ -33,7 +33,7 @@ def size_similarity(a: float, b: float) -> float:
 
 
 class NodeAttributes(NamedTuple):
-    """The nodes of some graphs, numbered through, as the node kernel sees them. What is not read is the same for all."""
+    """The nodes of some graphs, numbered through, as the node kernel sees them. What is not read is equal in all."""
 
     materials: Floats
     """The distinct materials, as `material_similarity` takes them."""
