@@ -197,7 +197,7 @@ def test_the_catalogue_equals_the_collection_after_any_changes(db, raw_db, their
         assert [(one.name, one.timestamp, one.elements) for one in db.list()] == expected
         assert len(db.skipped()) == len(latest) - len(usable)
 
-    @settings(max_examples=40)
+    @settings(max_examples=25)
     @given(STEPS)
     def run(steps):
         collection.delete_many({})

@@ -1,11 +1,13 @@
 import io
 import json
+import shutil
 import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 
+import psutil
 import pytest
 from bson import Int64, ObjectId
 from pymongo.errors import WriteError
@@ -13,6 +15,7 @@ from pymongo.errors import WriteError
 import ienet
 from ienet.database import importing
 from ienet.files import Entry, Upload
+from ienet.store import preparing
 from tests.support.stored import as_bson, broken, features, model, names, outline, reading, write_lines
 
 
@@ -90,6 +93,26 @@ def test_processes_that_race_store_each_place_once(db, raw_db, tmp_path):
     reports = [json.loads(racer.communicate()[0]) for racer in racers]
     assert sum(report["added"] for report in reports) == sum(len(report["refused"]) for report in reports) == 200
     assert (raw_db.structures.count_documents({}), db.count()) == (200, 100)
+
+
+@pytest.mark.parametrize("workers_fail", [False, True])
+def test_workers_give_the_report_that_one_process_gives(db, tmp_path, monkeypatch, workers_fail):
+    documents = [one for n in range(12) for one in (model(f"n{n}"), broken(f"b{n}"), model(f"n{n}", decks=n % 2 + 2))]
+    path = write_lines(tmp_path / "all.jsonl", [*documents, model("large", decks=40), reading()])
+    alone = db.import_files(path, dry_run=True)
+    for name, value in {"TEXT_BEFORE_WORKERS": 0, "CHUNK_DOCUMENTS": 3, "LARGEST_CHUNK_SENT": 10_000}.items():
+        monkeypatch.setattr(preparing, name, value)
+    monkeypatch.setenv("IENET_THREADS", "2")
+    if workers_fail:
+        monkeypatch.setattr(sys, "executable", shutil.which("false"))
+    prepared_here, prepare = [], preparing.prepare
+    monkeypatch.setattr(preparing, "prepare", lambda *given: prepared_here.append(given) or prepare(*given))
+    children = psutil.Process().children()
+    assert db.import_files(path) == alone
+    assert (alone.added, alone.unchanged, len(alone.refused)) == (14, 6, 18)
+    assert len(prepared_here) == (38 if workers_fail else 4)
+    assert psutil.Process().children() == children
+    assert db.get("footbridges/n11").document == model("n11")
 
 
 def test_threads_import_and_read_at_once(db):

@@ -17,7 +17,7 @@ from ienet.store.store import Store
 if TYPE_CHECKING:
     from ienet.database.importing import ImportReport
     from ienet.database.networks import Networks
-    from ienet.files import Entry, Input
+    from ienet.files import Checker, Entry, Input, Unparsed
     from ienet.model import Structure
     from ienet.network import Nearest
     from ienet.scoring.inputs import StructureLike
@@ -94,10 +94,10 @@ class Database:
         replaces each document's own. A `reference` form needs no geometry or material, and is kept apart from the
         structure collection. A `dry_run` gives the same report and writes nothing.
         """
-        from ienet.files import read
+        from ienet.files import Checker, read_unparsed
 
-        entries = read(*paths, population=population, outline=reference, progress=progress)
-        return self.import_entries(entries, reference=reference, dry_run=dry_run, progress=progress)
+        found = read_unparsed(*paths, population=population, outline=reference, progress=progress)
+        return self._import(found, Checker(population, reference), dry_run, progress)
 
     def import_documents(
         self,
@@ -118,12 +118,9 @@ class Database:
         self, entries: Iterable[Entry], *, reference: bool = False, dry_run: bool = False, progress: Progress = silent
     ) -> ImportReport:
         """As `import_files`, for what ``ienet.files.read`` gives."""
-        from ienet.database.importing import import_entries
+        from ienet.files import Checker
 
-        report = import_entries(self.store, entries, reference=reference, dry_run=dry_run)
-        if report.accepted and not dry_run:
-            self._update_networks(progress)
-        return report
+        return self._import(entries, Checker(None, reference), dry_run, progress)
 
     def list(
         self,
@@ -283,6 +280,16 @@ class Database:
             "skipped": len(self.skipped()),
         }
         return self.store.status() | counts
+
+    def _import(
+        self, found: Iterable[Entry | Unparsed], checker: Checker, dry_run: bool, progress: Progress
+    ) -> ImportReport:
+        from ienet.database.importing import import_entries
+
+        report = import_entries(self.store, found, checker, dry_run=dry_run)
+        if report.accepted and not dry_run:
+            self._update_networks(progress)
+        return report
 
     def _update_networks(self, progress: Progress) -> None:
         if self.store.has_networks():

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
-from ienet.errors import IenetError
-from ienet.files import Entry, Report
-from ienet.files.checking import Checker
+from ienet.files import Checker, Entry, Report, Unparsed
+from ienet.files.json_text import TOO_DEEP, _too_deep
 from ienet.model import Structure
 from ienet.progress import Progress
-from ienet.store.importer import Candidate
+from ienet.store.batches import batches
+from ienet.store.candidate import Candidate
+from ienet.store.preparing import Prepared, prepare_all
 from ienet.store.store import Store
 
 BATCH_BYTES = 8 * 2**20
 BATCH_DOCUMENTS = 5000
-
-Batch = list[tuple[Entry, Candidate | None]]
 
 
 @dataclass
@@ -33,20 +33,22 @@ class ImportReport(Report):
         return super().to_json() | {"added": self.added, "unchanged": self.unchanged}
 
 
-def import_entries(store: Store, entries: Iterable[Entry], *, reference: bool, dry_run: bool) -> ImportReport:
-    """Store the entries' documents, holding at most two batches in memory."""
-    importer = store.importer(reference=reference, dry_run=dry_run)
+def import_entries(
+    store: Store, entries: Iterable[Entry | Unparsed], checker: Checker, *, dry_run: bool
+) -> ImportReport:
+    """Store the entries' documents, holding at most two batches in memory. Outlines are reference forms."""
+    importer = store.importer(reference=checker.outline, dry_run=dry_run)
     report = ImportReport()
 
-    def write(batch: Batch) -> None:
+    def write(batch: list[Prepared]) -> None:
         if candidates := [candidate for _, candidate in batch if candidate]:
             importer.write(candidates)
         for entry, candidate in batch:
             _record(report, entry, candidate)
 
-    with ThreadPoolExecutor(1, "ienet-import") as writer:
+    with ThreadPoolExecutor(1, "ienet-import") as writer, closing(prepare_all(entries, checker)) as prepared:
         pending: Future[None] | None = None
-        for batch in _batches(entries, reference):
+        for batch in batches(prepared, lambda one: one[1].size if one[1] else 0, BATCH_BYTES, BATCH_DOCUMENTS):
             if pending:
                 pending.result()
             pending = writer.submit(write, batch)
@@ -69,28 +71,9 @@ def checked(
         document = (
             given.document if isinstance(given, Structure) else dict(given) if isinstance(given, Mapping) else given
         )
-        yield checker.entry(f"document {number}", document)
+        source = f"document {number}"
+        yield Entry(source, problems=(TOO_DEEP,)) if _too_deep(document) else checker.entry(source, document)
         progress("Importing", number, total)
-
-
-def _batches(entries: Iterable[Entry], reference: bool) -> Iterator[Batch]:
-    batch: Batch = []
-    size = 0
-    for entry in entries:
-        candidate = None
-        if entry.document is not None and not entry.problems:
-            try:
-                candidate = Candidate.of(entry.document, reference=reference, undated=entry.undated)
-                size += candidate.size
-            except IenetError as error:
-                entry = entry._replace(problems=(str(error),))
-        # Only the bytes wait for the server: the parsed document takes ten times the memory.
-        batch.append((entry._replace(document={} if candidate else None), candidate))
-        if size >= BATCH_BYTES or len(batch) >= BATCH_DOCUMENTS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _record(report: ImportReport, entry: Entry, candidate: Candidate | None) -> None:

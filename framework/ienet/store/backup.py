@@ -18,6 +18,7 @@ from pymongo.errors import BulkWriteError
 
 from ienet.errors import IenetError
 from ienet.progress import Progress
+from ienet.store.batches import batches
 from ienet.store.blobs import BUCKET
 from ienet.store.encoding import raw
 from ienet.store.failures import DUPLICATE_KEY, readable_errors
@@ -30,6 +31,7 @@ END = bson.encode({})
 LEFT_OUT = frozenset(("catalogue", "format", "jobs", "locks", "state", "users"))
 """Our collections that are rebuilt, or describe running processes. Users are saved from wherever they are kept."""
 BATCH_BYTES = 8 * 2**20
+BATCH_DOCUMENTS = 20_000
 LARGEST_DOCUMENT = 17 * 2**20
 
 
@@ -79,8 +81,8 @@ class Backup:
                     self._layout.database.command(
                         "createIndexes", self._collection(name).name, indexes=heading["indexes"]
                     )
-                for batch in _batches(iter(records.__next__, END)):
-                    self._insert(name, batch)
+                for batch in batches(iter(records.__next__, END), len, BATCH_BYTES, BATCH_DOCUMENTS):
+                    self._insert(name, [RawBSONDocument(record) for record in batch])
                     done += len(batch)
                     progress(f"Restoring {name}", done, totals[name])
             self._layout.state.replace_one(STATE, {"finished": False})
@@ -154,15 +156,3 @@ def _survey(file: IO[bytes], source: str) -> tuple[dict[str, Any], dict[str, int
     except (EOFError, gzip.BadGzipFile, zlib.error, InvalidBSON, KeyError):
         raise IenetError(f"{source} is damaged, cut short, or not a file written by `ienet db backup`") from None
     return header, totals
-
-
-def _batches(records: Iterator[bytes]) -> Iterator[list[RawBSONDocument]]:
-    batch, size = [], 0
-    for record in records:
-        batch.append(RawBSONDocument(record))
-        size += len(record)
-        if size >= BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

@@ -1,18 +1,24 @@
 """Documents as BSON bytes, which are hashed, compared and stored without being decoded."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import bson
 from bson import CodecOptions, Int64, ObjectId
 from bson.codec_options import DatetimeConversion
 from bson.errors import BSONError
 from bson.raw_bson import RawBSONDocument
-from pymongo.collection import Collection
 
 import ienet_schema
 from ienet.errors import IenetError
+
+if TYPE_CHECKING:
+    from pymongo.collection import Collection
+
+Document = dict[str, Any]
 
 MOST_BYTES = 16 * 2**20 - 2**10
 """MongoDB's limit on a document, less room for an _id."""
@@ -49,7 +55,7 @@ class Encoded:
         if len(data) > MOST_BYTES:
             raise IenetError(f"takes {len(data) / 2**20:.1f} MiB in MongoDB, whose limit for a document is 16 MiB")
         is_usable = isinstance(key, ObjectId) or (isinstance(key, str | int) and len(str(key)) < 200)
-        return cls(key if is_usable else None, memoryview(data)[4:])
+        return cls(key if is_usable else None, data[4:])
 
     @classmethod
     def from_stored(cls, stored: RawBSONDocument) -> Self:

@@ -2,56 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Self
 
 from pymongo.errors import BulkWriteError
 
 import ienet_schema
 from ienet.store import encoding
+from ienet.store.candidate import Candidate, Place, places_of
 from ienet.store.encoding import Encoded
 from ienet.store.failures import DUPLICATE_KEY, FAILED_VALIDATION, readable_errors
 from ienet.store.layout import Document, Layout, insert
-from ienet.store.listing import entry_of, id_of, summarise
+from ienet.store.listing import entry_of, id_of
 from ienet.store.upkeep import Change, Upkeep
 from ienet.store.validator import Validator
 
-Place = tuple[str, str, int | None, str | None]
-"""What only one document may occupy: a population, name and timestamp, and a channel's name or None for a model."""
-
 NESTED_TOO_DEEPLY = 15
-
-
-@dataclass(slots=True)
-class Candidate:
-    """A document on its way in. `Importer.write` gives it a verdict."""
-
-    encoded: Encoded
-    places: list[Place]
-    version: str
-    summary: Document | None
-    """For the catalogue, if the document holds a model."""
-    undated: bool
-    problem: str | None = None
-    warning: str | None = None
-    unchanged: bool = False
-
-    @classmethod
-    def of(cls, document: dict[str, Any], *, reference: bool, undated: bool = False) -> Self:
-        """Encode a checked document. Raises IenetError if MongoDB could not hold it."""
-        encoded = Encoded.from_checked(document)
-        summary = summarise(document, encoded, reference) if ienet_schema.is_model(document) else None
-        return cls(encoded, _places(document), document["version"], summary, undated)
-
-    @property
-    def size(self) -> int:
-        """In bytes."""
-        return len(self.encoded.fields)
-
-    @property
-    def is_new(self) -> bool:
-        """Whether it has been neither refused nor found to be stored already."""
-        return self.problem is None and not self.unchanged
 
 
 @readable_errors
@@ -166,7 +130,7 @@ class Importer:
                 else {"$in": list({place[2] for place in places})},
             }
             for encoded in encoding.find(self._collection, query):
-                occupants.update(dict.fromkeys(self._distinct(_places(encoded.envelope()), encoded), encoded))
+                occupants.update(dict.fromkeys(self._distinct(places_of(encoded.envelope()), encoded), encoded))
         return occupants
 
     def _distinct(self, places: list[Place], encoded: Encoded) -> list[Place]:
@@ -215,16 +179,6 @@ class Importer:
                 )
         realities = {reality["_id"]: reality for reality in self._layout.reality.find({"_id": {"$in": list(models)}})}
         change.replace(entries, {id: entry_of(own, realities.get(id)) for id, own in models.items()})
-
-
-def _places(document: Mapping[str, Any]) -> list[Place]:
-    timestamp, channels = document.get("timestamp"), document.get("channels")
-    listed = channels if isinstance(channels, list) else ()
-    names: list[str | None] = [str(channel.get("name")) for channel in listed if isinstance(channel, Mapping)]
-    if "models" in document or not names:
-        names.insert(0, None)
-    timestamp = timestamp if isinstance(timestamp, int | float) and not isinstance(timestamp, bool) else None
-    return [(str(document["population"]), str(document["name"]), timestamp, name) for name in names]  # type: ignore[misc]
 
 
 def _conflict(place: Place, *, is_stored: bool) -> str:

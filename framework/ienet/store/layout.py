@@ -13,10 +13,9 @@ from pymongo.errors import OperationFailure
 import ienet_schema
 from ienet.errors import IenetError
 from ienet.store.encoding import RAW
+from ienet.store.encoding import Document as Document
 from ienet.store.failures import DISK_FULL, NAMESPACE_EXISTS, UNAUTHORIZED, DatabaseError
 from ienet.store.settings import DEFAULT_COLLECTION, PREFIX, Settings
-
-Document = dict[str, Any]
 
 FORMAT_VERSION = 1
 IS_MODEL = {"models.irreducibleElement": {"$exists": True}}

@@ -63,7 +63,7 @@ class Lease:
         pause = POLL_SECONDS
         while not self._claim():
             holder = self._locks.find_one({"_id": self._name})
-            if holder and _has_ended(holder):
+            if holder and has_ended(holder):
                 self._locks.delete_one({"_id": self._name, "token": holder["token"]})
             elif holder and not self._locks.delete_one(lapsed).deleted_count:
                 self._waiting()
@@ -96,7 +96,8 @@ def _this_machine() -> str:
         return socket.gethostname()
 
 
-def _has_ended(holder: Mapping[str, Any]) -> bool:
+def has_ended(holder: Mapping[str, Any]) -> bool:
+    """Whether the holder of this lease document is known to be gone."""
     if os.name != "posix" or holder["machine"] != _this_machine():
         return False
     if holder["pid"] == os.getpid():

@@ -5,8 +5,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple, Self
 
 import ienet_schema
-from ienet.store.encoding import Encoded
-from ienet.store.layout import Document
+from ienet.store.encoding import Document, Encoded
 
 MOST_PROBLEMS_KEPT = 5
 
