@@ -60,7 +60,7 @@ class GraphMatchingNetwork(Trainable):
     def compare_block(self, rows: Prepared, columns: Prepared) -> Floats:
         """Score the pairs in batches of like size.
 
-        A pair's shape and the order of its graphs depend on that pair alone, so not even rounding depends on the batch.
+        A pair's shape and the order of its graphs depend on that pair alone, which keeps rounding alike in any batch.
         """
         import jax
 

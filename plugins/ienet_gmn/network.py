@@ -51,7 +51,9 @@ def propagate(arrays: Arrays, states: jax.Array, batch: Batch) -> jax.Array:
 
 def final_states(arrays: Arrays, batch: Batch, steps: int) -> jax.Array:
     """The nodes' states after that many steps, which share their weights."""
-    states: jax.Array = jax.lax.fori_loop(0, steps, lambda _, h: propagate(arrays, h, batch), encode(arrays, batch))
+    # For gradients, working a step out again is faster than keeping its arrays, which would spill from the cache.
+    step = jax.checkpoint(lambda _, states: propagate(arrays, states, batch), prevent_cse=False)
+    states: jax.Array = jax.lax.fori_loop(0, steps, step, encode(arrays, batch))
     return states
 
 

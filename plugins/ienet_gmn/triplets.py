@@ -1,6 +1,6 @@
 """Drawing examples at random: a graph with one that is like it, and with one that is not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,8 +28,10 @@ def draw_triplets(
     anchors = [vocabulary.encode(graph) for graph in split.graphs]
     partners = [vocabulary.encode(graph) for graph in references.graphs] if references else anchors
     anchor_counts, partner_counts = (_label_counts(graphs, vocabulary) for graphs in (anchors, partners))
-    classes = list(_members(split.classes).values())
-    groups = _members(others.groups)
+    groups = _members(others.groups, range(len(partners)))
+    # A graph paired with itself teaches nothing, so that happens only if no graph has another like it.
+    paired = [place for place, group in enumerate(split.groups.tolist()) if references or len(groups[group]) > 1]
+    classes = list(_members(split.classes, paired or range(len(anchors))).values())
     by_class = np.argsort(others.classes, kind="stable")
     sorted_classes = others.classes[by_class]
 
@@ -57,10 +59,10 @@ def draw_triplets(
         yield pair(anchor, alike, shown), pair(anchor, unlike, shown)
 
 
-def _members(values: NDArray[np.intp]) -> dict[int, list[int]]:
+def _members(values: NDArray[np.intp], places: Iterable[int]) -> dict[int, list[int]]:
     members: dict[int, list[int]] = {}
-    for place, value in enumerate(values.tolist()):
-        members.setdefault(value, []).append(place)
+    for place in places:
+        members.setdefault(int(values[place]), []).append(place)
     return members
 
 

@@ -1,7 +1,9 @@
 """From splits to a trainer's examples, with retellings where there are no classes to learn from."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import cycle, islice
 from random import Random
 
 import numpy as np
@@ -13,9 +15,12 @@ from ienet.progress import Progress
 from ienet.training.specimens import Lens, Specimen
 from ienet.training.splits import Splits, vocabulary
 
-RETOLD_NODES = 100_000
-"""Roughly how many nodes the training split's retellings have in all: few structures are each retold more often."""
+TRAINING_RETELLINGS = 1500
+VALIDATION_RETELLINGS = 300
 MOST_RETELLINGS = 32
+"""Of one structure. Where there are few, each is retold many times; where there are many, only some are."""
+USUAL_NODES = 50
+"""Structures larger than this get fewer retellings, which keeps the time about the same."""
 
 
 def with_retellings(
@@ -27,11 +32,9 @@ def with_retellings(
     alike pair of that class, so that it consists of the user's own structures wherever it can.
     """
     owner = {specimen.graph.key: place for place, split in enumerate(splits) for specimen in split}
-    nodes = sum(len(specimen.graph) for specimen in splits.training)
-    times = min(MOST_RETELLINGS, max(1, round(RETOLD_NODES / nodes)))
     in_test = Counter(specimen.class_name for specimen in splits.test)
     lonely = [specimen for specimen in splits.test if in_test[specimen.class_name] == 1 and not references]
-    jobs = [splits.training * times, splits.validation * times, lonely]
+    jobs = [_in_turn(splits.training, TRAINING_RETELLINGS), _in_turn(splits.validation, VALIDATION_RETELLINGS), lonely]
 
     retold = Splits(*map(list, splits))
     done, total = 0, sum(map(len, jobs))
@@ -66,3 +69,9 @@ def as_examples(splits: Splits, references: Sequence[Specimen], *, by_class: boo
     return Examples(
         as_split(splits.training), as_split(splits.validation), as_split(references) if references else None
     )
+
+
+def _in_turn(specimens: Sequence[Specimen], count: int) -> list[Specimen]:
+    size = sum(len(specimen.graph) for specimen in specimens) / len(specimens)
+    count = math.ceil(count * min(1, USUAL_NODES / size))
+    return list(islice(cycle(specimens), min(count, MOST_RETELLINGS * len(specimens))))

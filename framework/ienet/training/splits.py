@@ -50,7 +50,7 @@ def deal(specimens: Sequence[Specimen], references: Sequence[Specimen], rng: Ran
     by_class: defaultdict[str, list[Specimen]] = defaultdict(list)
     for specimen in rng.sample(specimens, len(specimens)):
         labels = vocabulary([specimen.graph])
-        if labels <= known and specimen.graph.key not in reference_keys:
+        if labels <= known and not (references and specimen.graph.key in reference_keys):
             by_class[specimen.class_name].append(specimen)
         else:
             known |= labels

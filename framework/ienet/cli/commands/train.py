@@ -68,8 +68,10 @@ def command(
     # The file and the database are opened first, so that no training is done in vain.
     with ExitStack() as stack:
         db = stack.enter_context(ienet.connect()) if populations or against_populations or store is not None else None
-        if db and store in db.weights.names() and not replace:
-            raise click.ClickException(f"there are already weights called {store!r}; add --replace to replace them")
+        if db and store is not None:
+            db.weights.check_name(store)
+            if store in db.weights.names() and not replace:
+                raise click.ClickException(f"there are already weights called {store!r}; add --replace to replace them")
         with ExitStack() as writing:
             file = writing.enter_context(replacing(output)) if output else None
             structures, are_whole = _gather(paths, populations, db)
@@ -109,12 +111,8 @@ def _gather(
     paths: tuple[str, ...], populations: Sequence[str], db: "ienet.Database | None"
 ) -> tuple[list["ienet.Structure"], bool]:
     """The structures in the files and stored populations, and whether every file passed its checks."""
-    from ienet.errors import unknown
-
     structures, are_whole = load_structures(paths) if paths else ([], True)
-    for population in populations:
-        assert db is not None
-        if population not in (known := db.populations()):
-            raise unknown("population", population, known)
-        structures += [db.get(listing.id) for listing in db.list(population=population)]
+    if db and populations:
+        with progress_bar() as progress:
+            structures += db.structures(populations, progress=progress)
     return structures, are_whole
