@@ -54,3 +54,7 @@ def test_an_entry_may_be_loose_if_only_one_structure_fits():
         match_classes({"a": 1}, ids)
     with pytest.raises(IenetError, match="make p/b both"):
         match_classes({"b": 1, "p/b": 2}, ids)
+
+
+def test_an_accent_may_be_written_as_its_own_character():
+    assert match_classes({"p/Bru\u0308cke": "e\u0301"}, ["p/Brücke"]) == ({"p/Brücke": "é"}, [])

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
@@ -93,4 +94,4 @@ def _rows(text: str, source: str) -> Iterator[tuple[int, str, str]]:
 
 
 def _plain(text: object) -> str:
-    return " ".join(str(text).split()).casefold()
+    return " ".join(unicodedata.normalize("NFC", str(text)).split()).casefold()
