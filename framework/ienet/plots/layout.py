@@ -1,7 +1,7 @@
 """Places a graph's nodes in the plane so that distances on the page follow distances in the graph.
 
-Classical scaling from a few pivots (Brandes and Pich, 2006) gives a start, which stress majorisation (Gansner, Koren
-and North, 2004) refines. The same graph always gets the same drawing.
+Classical scaling from a few pivots gives a start, which stress majorisation refines. The same graph always gets the
+same drawing.
 """
 
 from typing import TYPE_CHECKING, Any

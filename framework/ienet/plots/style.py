@@ -15,7 +15,7 @@ from ienet.model.model import GROUND
 Figure = dict[str, Any]
 
 PALETTE = ("#332288", "#CC6677", "#88CCEE", "#117733", "#DDCC77", "#882255", "#44AA99", "#999933", "#AA4499")
-"""Paul Tol's muted scheme, which people with any common colour blindness can tell apart."""
+"""Paul Tol's muted scheme, which is designed for colour-blind readers."""
 INK = "#212529"
 GREY = "#6c757d"
 FAINT = "#ced4da"
