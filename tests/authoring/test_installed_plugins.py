@@ -18,11 +18,9 @@ class Plugin(Algorithm):
 """
 
 
-def python(*arguments, site, cwd=None, env=None):
-    environment = os.environ | {"PYTHONPATH": str(site)} | (env or {})
-    return subprocess.run(
-        [sys.executable, *map(str, arguments)], capture_output=True, text=True, cwd=cwd, env=environment
-    )
+def python(*arguments, site):
+    environment = os.environ | {"PYTHONPATH": str(site)}
+    return subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True, env=environment)
 
 
 def install(site, distribution, name, source):
@@ -41,7 +39,7 @@ def models(tmp_path):
     return path
 
 
-def test_a_scaffolded_plugin_installs_passes_and_builds_a_network(cli, tmp_path, monkeypatch, models, mongod):
+def test_a_scaffolded_plugin_installs_passes_and_builds_a_network(cli, tmp_path, monkeypatch, models, database_name):
     monkeypatch.chdir(tmp_path)
     assert cli("plugins", "new", "edge-overlap").exit_code == 0
     site = tmp_path / "site"
@@ -53,8 +51,7 @@ def test_a_scaffolded_plugin_installs_passes_and_builds_a_network(cli, tmp_path,
     assert "2 passed" in own_tests.stdout, own_tests.stdout
 
     def ienet(*arguments):
-        server = {"IENET_MONGODB_URI": mongod.uri, "IENET_DATABASE": "scaffolded_plugin"}
-        result = python("-m", "ienet", *arguments, site=site, env=server)
+        result = python("-m", "ienet", *arguments, site=site)
         assert result.returncode == 0, result.stdout + result.stderr
         return result.stdout
 

@@ -3,7 +3,8 @@ from nbclient import NotebookClient
 
 SETUP = """
 import ienet
-a, b = (ienet.Structure.from_document(each | {"population": "<b>$x$ bridges"}) for each in ienet.generate("slab-bridge", 2))
+documents = (each | {"population": "<b>$x$ bridges"} for each in ienet.generate("slab-bridge", 2))
+a, b = map(ienet.Structure.from_document, documents)
 """
 PLOTS_EXPECTED = {
     "a": 2,

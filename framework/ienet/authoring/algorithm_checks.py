@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import fields, is_dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import networkx
@@ -150,9 +150,10 @@ class AlgorithmChecks:
     def _pair_by_pair(self, rows: Sequence[Model], columns: Sequence[Model], left_out: Collection[str] = ()) -> Floats:
         scores = np.empty((1 + self.algorithm.bounded, len(rows), len(columns)))
         left, right = self._graphs(rows, left_out), self._graphs(columns, left_out)
+        prepared = cache(lambda graph: self.algorithm.prepare_block([graph]))
         for a, b in _smallest_first(np.ones(scores.shape[1:], dtype=bool)):
             try:
-                blocks = self.algorithm.prepare_block([left[a]]), self.algorithm.prepare_block([right[b]])
+                blocks = prepared(left[a]), prepared(right[b])
                 scores[:, a, b] = np.ravel(score_layers(self.algorithm, *blocks, (1, 1)))
             except Exception as error:
                 setting = f"with {' and '.join(left_out)} left out, " if left_out else ""

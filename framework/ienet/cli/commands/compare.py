@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 import ienet
-from ienet.cli.inputs import load_structures
+from ienet.cli.inputs import load_algorithm, load_structures
 from ienet.cli.options import existing_path, json_option, method_options
 from ienet.cli.output import note, print_json, print_table, progress_bar
 
@@ -41,7 +41,7 @@ def command(
     from ienet.scoring import Scorer
     from ienet.scoring.comparison import check_destination
 
-    scorer = Scorer(ienet.algorithm(algorithm, **parameters), form)
+    scorer = Scorer(load_algorithm(algorithm, parameters), form)
     if output:
         check_destination(output)
     rows, rows_whole = load_structures(paths)

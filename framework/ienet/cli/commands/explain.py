@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 import ienet
+from ienet.cli.inputs import load_algorithm
 from ienet.cli.options import json_option, method_options
 from ienet.cli.output import print_json, print_paragraph, print_table, printable, score_text
 from ienet.errors import IenetError
@@ -29,7 +30,7 @@ def command(
 
     A and B are files, or the ids of stored structures.
     """
-    chosen = ienet.algorithm(algorithm, **parameters)
+    chosen = load_algorithm(algorithm, parameters)
     pair = ienet.explain(_structure(a), _structure(b), algorithm=chosen, form=form).to_json()
     if as_json:
         print_json(pair)
