@@ -100,6 +100,12 @@ def test_graphs_that_colour_refinement_confuses_have_different_keys():
     assert ring.key != triangles.key
 
 
+@pytest.mark.parametrize("value", [382413e6, 2.0**32 + 1, 2.0**33 + 2, 1.0, 1.2345678905, 0.5 + 2.0**-33])
+def test_no_written_number_lies_on_a_rounding_boundary(value):
+    neighbours = np.nextafter(value, [0, value, np.inf])
+    assert len({make_graph("a", volumes=[volume]).key for volume in neighbours}) == 1
+
+
 def test_the_key_overlooks_rounding_but_not_a_real_difference():
     assert make_graph("a", volumes=[0.1 + 0.2]).key == make_graph("a", volumes=[0.3]).key
     assert make_graph("a", volumes=[0.300001]).key != make_graph("a", volumes=[0.3]).key

@@ -7,16 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 KEPT_BITS = 32
+OFFSET = 0.381966
 
 
 def rounded(values: NDArray[np.float64]) -> NDArray[np.float64]:
     """The values to about ten significant figures, so that a change of units leaves no trace.
 
-    Rounding is binary because people write decimals, which would often fall exactly on a decimal boundary.
+    The boundaries lie at an odd binary fraction, OFFSET, since people's decimals and whole numbers would often fall
+    exactly on a decimal boundary, or on a half.
     """
     mantissas, exponents = np.frexp(values)
     # Adding zero turns -0.0 into 0.0, whose bytes differ.
-    result: NDArray[np.float64] = np.ldexp(np.rint(mantissas * 2.0**KEPT_BITS), exponents - KEPT_BITS) + 0.0
+    result: NDArray[np.float64] = np.ldexp(np.floor(mantissas * 2.0**KEPT_BITS + OFFSET), exponents - KEPT_BITS) + 0.0
     return result
 
 
