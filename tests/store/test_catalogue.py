@@ -121,7 +121,9 @@ def test_models_stream_in_the_order_asked_with_their_protection(db):
     db.protect("footbridges/n7", "deck-2")
     wanted = ids(db.list())[::-1]
     streamed = {listing.id: found for listing, found in db.store.catalogue.models([*wanted, "footbridges/none"])}
-    assert list(streamed) == wanted
+    assert list(streamed) == wanted == ids(db.structures(ids=wanted))
+    with pytest.raises(UnknownStructure):
+        db.structures(ids=[wanted[0], "footbridges/none"])
     assert streamed == {structure.id: structure.model for structure in db.structures("footbridges")}
     assert [element.name for element in streamed["footbridges/n7"].elements if element.protected] == ["deck-2"]
 

@@ -59,7 +59,9 @@ def test_export_then_import_gives_the_same_bytes(filled, other, mongo_client, cl
 
 def test_export_of_one_population(filled, tmp_path):
     filled.import_documents(model(population="viaducts"))
+    (tmp_path / "a.jsonl").touch(0o600)
     assert filled.export(tmp_path / "a.jsonl", population="viaducts") == 1
+    assert stat.S_IMODE((tmp_path / "a.jsonl").stat().st_mode) == 0o600
     for population, message in (("viaduct", "Did you mean"), ("reference-forms", "--reference")):
         with pytest.raises(IenetError, match=message):
             filled.export(tmp_path / "a.jsonl", population=population)
@@ -83,6 +85,7 @@ def test_a_restored_database_gives_the_same_answers(filled, other, mongo_client,
     filled.set_reality(ASH, protected=["deck-1"], tags=["wet"])
     filled.store.own("later").insert_one({"_id": 1, "a": 2})
     filled.store.own("later").create_index("a", unique=True)
+    filled.networks.build("spans", "wl", form="none")
     assert cli("db", "backup", tmp_path / "b").exit_code == 0
     assert stat.S_IMODE((tmp_path / "b").stat().st_mode) == 0o600
 
@@ -90,6 +93,8 @@ def test_a_restored_database_gives_the_same_answers(filled, other, mongo_client,
     assert stored_bytes(other, mongo_client) == stored_bytes(filled, mongo_client)
     assert (other.list(), other.history(ASH)) == (filled.list(), filled.history(ASH))
     assert other.store.catalogue.revision() == filled.store.catalogue.revision()
+    assert [status.state for status in other.networks.list()] == [status.state for status in filled.networks.list()]
+    assert other.nearest(ASH, "spans").to_json() == filled.nearest(ASH, "spans").to_json() != []
     assert other.weights.get("large").digest == weights.digest
     assert other.users.authenticate("a@example.org", "long enough").role == "editor"
     assert other.store.own("later").index_information()["a_1"]["unique"]

@@ -60,14 +60,25 @@ def test_processes_that_start_it_at_once_share_one_server_which_outlives_them(se
     assert not server.stop()
 
 
-def test_acknowledged_writes_survive_a_kill(server):
-    with ienet.connect(home=server.folder.parent) as db:
+def test_a_kill_gives_one_line_from_every_call_and_loses_no_acknowledged_write(server, tmp_path):
+    server.start()
+    with ienet.connect(f"{server.uri}/?serverSelectionTimeoutMS=300", database="ienet") as db:
         for number in range(10):
             db.import_documents(model(f"n{number}"))
         db.tag("footbridges/n9", "last")
+        network = db.networks.build("spans", "wl")
+        db.backup(tmp_path / "backup")
         kill(server)
-        with pytest.raises(DatabaseError, match=r"^cannot reach MongoDB[^\n]*$"):
-            db.list()
+        calls = [
+            *(db.list, db.status, db.refresh, db.users.list, db.weights.names, db.networks.update, network.communities),
+            lambda: db.import_documents(model()),
+            lambda: db.export(tmp_path / "export"),
+            lambda: db.restore(tmp_path / "backup"),
+            lambda: db.nearest("footbridges/n1", "spans"),
+        ]
+        for call in calls:
+            with pytest.raises(DatabaseError, match=r"^cannot reach MongoDB[^\n]*$"):
+                call()
     assert (server.data / "mongod.lock").read_text().strip()
     with ienet.connect(home=server.folder.parent) as db:
         assert (db.count(), names(db, tags="last")) == (10, ["n9"])

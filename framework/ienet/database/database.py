@@ -171,9 +171,11 @@ class Database:
         """A structure's current model, or the one with that timestamp, with its protected elements."""
         return self.store.catalogue.structure(id, timestamp)
 
-    def structures(self, population: Names = None, *, progress: Progress = silent) -> builtins.list[Structure]:
-        """What `get` gives, for every structure in the populations, or in the database, in id order."""
-        return self.store.catalogue.structures(population, progress)
+    def structures(
+        self, population: Names = None, *, ids: Names = None, progress: Progress = silent
+    ) -> builtins.list[Structure]:
+        """What `get` gives, for the `ids` in that order; or else for the populations, or all, in id order."""
+        return self.store.catalogue.structures(population, ids, progress)
 
     def history(self, id: str) -> builtins.list[Listing]:
         """Every model of a structure, latest first."""

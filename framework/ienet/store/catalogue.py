@@ -152,13 +152,17 @@ class Catalogue:
                 return structure
         raise IenetError(f"{id} is being rewritten by another program; try again")
 
-    def structures(self, population: Names, progress: Progress) -> list["Structure"]:
-        """The current models in the populations, or all, in id order, with their protected elements."""
+    def structures(self, population: Names, ids: Names, progress: Progress) -> list["Structure"]:
+        """The current models with the ids, in that order; or else those in the populations, or all, in id order."""
+        wanted = None if ids is None else texts(ids)
         for name in texts(population or ()):
             if name not in (known := self.populations()):
                 raise unknown("population", name, known)
         for _ in range(ATTEMPTS):
-            listings = self.page(population=population)
+            listings = self.entries(population, wanted)
+            if wanted is not None:
+                listed = {listing.id: listing for listing in listings}
+                listings = [listed.get(id) or self.entry(id) for id in wanted]
             structures: list[Structure] = []
             for start in range(0, len(listings), MODELS_PER_QUERY):
                 structures += self._structures(listings[start : start + MODELS_PER_QUERY])
@@ -228,7 +232,10 @@ class Catalogue:
         return query
 
     def _tally(self, stages: list[Document], field: str) -> dict[str, int]:
-        groups = self._entries.aggregate([*stages, {"$group": {"_id": field, "count": {"$sum": 1}}}])
+        # A grouping that may use the disk is refused when that is nearly full, however small it is.
+        groups = self._entries.aggregate(
+            [*stages, {"$group": {"_id": field, "count": {"$sum": 1}}}], allowDiskUse=False
+        )
         return dict(sorted((group["_id"], group["count"]) for group in groups))
 
 

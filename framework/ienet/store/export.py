@@ -37,10 +37,11 @@ class Export:
         # Decoded one at a time: a batch of parsed documents would keep the garbage collector busy.
         with raw(self._collection).find(self._query) as documents:
             for document in documents:
-                yield _line(bson.decode(document.raw, DECODED))
+                yield extended_json(bson.decode(document.raw, DECODED))
 
 
-def _line(document: Document) -> bytes:
+def extended_json(document: Document) -> bytes:
+    """One line that keeps the document's BSON types."""
     wrapped: Any = partial(json_util.default, json_options=json_util.CANONICAL_JSON_OPTIONS)
     line = orjson.dumps(document, default=wrapped, option=OPTIONS)
     # orjson writes NaN and infinity as null.

@@ -21,8 +21,8 @@ FORMAT_VERSION = 1
 IS_MODEL = {"models.irreducibleElement": {"$exists": True}}
 IDENTITY = ("population", "name", "timestamp", "channels.name")
 """The fields of the index that every PBSHM structure collection has."""
-DISK_RESERVE = 256 * 2**20
-"""Room for two more of mongod's journal files and a checkpoint."""
+DISK_RESERVE = 128 * 2**20
+"""Room for one more of the journal files that mongod makes, and a checkpoint."""
 MODEL_INDEX = "ienet_models"
 SORT_FIELDS = ("population", "name", "timestamp", "elements")
 

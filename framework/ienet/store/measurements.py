@@ -89,7 +89,9 @@ class Measurements:
             "minimum": {"$min": {"$min": numbers}},
             "maximum": {"$max": {"$max": numbers}},
         }
-        groups = self._structures.aggregate([{"$match": owner | CHANNELS}, {"$unwind": "$channels"}, {"$group": group}])
+        groups = self._structures.aggregate(
+            [{"$match": owner | CHANNELS}, {"$unwind": "$channels"}, {"$group": group}], allowDiskUse=False
+        )
         channels = sorted(map(_channel, groups), key=lambda channel: (channel.name, channel.type, channel.unit or ""))
         return Data(channels, self._structures.count_documents(owner | FEATURES))
 

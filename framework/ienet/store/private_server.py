@@ -145,6 +145,9 @@ class PrivateServer:
             *("--wiredTigerCacheSizeGB", str(CACHE_GIGABYTES), "--quiet", "--slowms", "60000"),
             *("--setParameter", "diagnosticDataCollectionEnabled=false"),
         ]
+        if float(program.series) >= 8:
+            # By default these refuse to index even an empty collection with less than 500 MB free.
+            command += ["--setParameter", f"indexBuildMinAvailableDiskSpaceMB={LEAST_FREE_BYTES >> 20}"]
         if self.log.exists():
             self.log.replace(self.log.with_suffix(".previous.log"))
         with self.log.open("wb") as log:

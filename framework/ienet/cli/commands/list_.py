@@ -51,7 +51,8 @@ def command(
     elif rows:
         print_table(headers, rows)
     else:
-        note("No structure matches." if known else "No structures are stored. Add some with `ienet import PATH`.")
+        place = f"{db.settings.database}.{db.settings.collection}"
+        note("No structure matches." if known else f"{place} holds no structures. Add some with `ienet import PATH`.")
     for id, problems in list(skipped.items())[:MOST_SKIPPED_SHOWN]:
         note(printable(f"skipped {id}: {problems[0]}"))
     if len(skipped) > MOST_SKIPPED_SHOWN:
