@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 import numpy as np
 
 from ienet.plugin import AttributedKernel, Floats, Graph, IenetError, parameter
-from ienet.plugin.kernel_stack import Stack
+from ienet.plugin.kernel_stack import Stack, starts_of
 from ienet_graphhopper.parts import Part, cut_into_parts
 
 if TYPE_CHECKING:
-    from ienet_graphhopper.paths import Lengths
+    from ienet_graphhopper.paths import Survey
     from ienet_graphhopper.table import Table
 
 COUNT_UNIT = 2.0**-460
@@ -41,13 +41,12 @@ class GraphHopper(AttributedKernel):
 
     def features(self, graphs: Sequence[Graph]) -> list[Part]:
         """The graphs in parts, each small enough to be worked on at once."""
-        from ienet_graphhopper.paths import row_lengths
+        from ienet_graphhopper.paths import survey_paths
 
-        stack = Stack.of(graphs)
-        lengths = row_lengths(stack)
-        entries = np.add.reduceat(lengths.sum(axis=1, dtype=np.int64), stack.starts[:-1])
+        survey, starts = survey_paths(graphs), starts_of(list(map(len, graphs)))
+        entries = np.add.reduceat(survey.lengths.sum(axis=1, dtype=np.int64), starts[:-1])
         return [
-            Part(run, partial(self._table, graphs[run], lengths[stack.starts[run.start] : stack.starts[run.stop]]))
+            Part(run, partial(self._table, graphs[run], survey.between(starts[run.start], starts[run.stop])))
             for run in cut_into_parts(entries)
         ]
 
@@ -77,10 +76,10 @@ class GraphHopper(AttributedKernel):
 
     def node_terms(self, a: Graph, b: Graph) -> Floats:
         """For each node v of `a`, the sum of <M_v, M_w> k_node(v, w) over the nodes w of `b`."""
-        from ienet_graphhopper.paths import row_lengths
+        from ienet_graphhopper.paths import survey_paths
         from ienet_graphhopper.sweep import inner_products
 
-        nodes = self._table([a], row_lengths(Stack.of([a])), by_node=True)
+        nodes = self._table([a], survey_paths([a]), by_node=True)
         return inner_products(nodes, self.features([b])[0].table())[:, 0].clip(min=0)
 
     def gram(self, rows: Sequence[Graph], columns: Sequence[Graph] | None = None) -> Floats:
@@ -90,10 +89,10 @@ class GraphHopper(AttributedKernel):
             raise IenetError("the kernel is too large for a floating-point number; use paths=weighted")
         return values / scale
 
-    def _table(self, graphs: Sequence[Graph], lengths: "Lengths", *, by_node: bool = False) -> "Table":
+    def _table(self, graphs: Sequence[Graph], survey: "Survey", *, by_node: bool = False) -> "Table":
         from ienet_graphhopper.table import make_table
 
         stack = Stack.of(graphs)
         owners = np.arange(len(stack.owners)) if by_node else stack.owners
         unit = COUNT_UNIT if self.paths == "count" else None
-        return make_table(stack, owners, self.node_attributes(graphs), lengths, unit)
+        return make_table(stack, owners, self.node_attributes(graphs), survey, unit)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 PART_ENTRIES = 2**23
 """80 MiB. A larger graph is a part by itself."""
-KEPT_BYTES = 2**29
+KEPT_BYTES = 384 * 2**20
 
 
 class Part:

@@ -5,15 +5,17 @@ b <= a is kept. Part of a shortest path is a shortest path, so each row a is pos
 a first pass finds the lengths of these rows, and a second fills them in.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ienet.plugin import Floats, IenetError
+from ienet.plugin import Floats, Graph, IenetError
 from ienet.plugin.kernel_lanes import compiled, inlined, load, store
 from ienet.plugin.kernel_stack import Indices, Stack
-from ienet_graphhopper.search import Search, first_twins, make_search, search_from
+from ienet_graphhopper.search import Search, make_search, search_from
+from ienet_graphhopper.symmetry import first_images
 
 MOST_ENTRIES = 2**26
 """For one graph: 640 MiB."""
@@ -22,6 +24,19 @@ MOST_NODES_ON_A_PATH = 812
 RUN = 8
 
 Lengths = NDArray[np.uint16]
+
+
+class Survey(NamedTuple):
+    """What the first pass finds for each node v."""
+
+    to_image: Indices
+    """How many nodes back lies the first with the same M."""
+    lengths: Lengths
+    """For each a, how many of M_v[a, 0], ..., M_v[a, a] are positive."""
+
+    def between(self, start: int, end: int) -> "Survey":
+        """The survey of these nodes, which are whole graphs."""
+        return Survey(self.to_image[start:end], self.lengths[start:end])
 
 
 class _Work(NamedTuple):
@@ -35,43 +50,46 @@ class _Work(NamedTuple):
     """RUN ones, then RUN zeros: loading from it gives a run of so many ones."""
 
 
-def row_lengths(stack: Stack) -> Lengths:
-    """For each node v and each a, how many of M_v[a, 0], ..., M_v[a, a] are positive."""
-    twins = first_twins(stack)
-    lengths = np.zeros((len(twins), min(np.diff(stack.starts).max(), MOST_NODES_ON_A_PATH)), np.uint16)
-    longest, fits = _measure(make_search(stack), stack.starts, twins, np.bincount(twins, minlength=len(twins)), lengths)
+def survey_paths(graphs: Sequence[Graph]) -> Survey:
+    """The first pass, which refuses a graph before any memory is spent on it."""
+    stack = Stack.of(graphs)
+    images = first_images(graphs, stack)
+    lengths = np.zeros((len(images), min(np.diff(stack.starts).max(), MOST_NODES_ON_A_PATH)), np.uint16)
+    longest, fits = _measure(
+        make_search(stack), stack.starts, images, np.bincount(images, minlength=len(images)), lengths
+    )
     if not fits:
         raise IenetError(
             f"its diameter is too large for graphhopper: with shortest paths of {longest:,} elements or more it needs "
             f"over {MOST_ENTRIES:,} path sums (640 MiB), which is the limit; use wl or random-walk"
         )
-    return lengths[twins, :longest]
+    return Survey(np.arange(len(images)) - images, lengths[images, :longest])
 
 
-def path_sums(stack: Stack, lengths: Lengths, term_of: Indices, unit: float | None) -> tuple[Indices, Floats]:
+def path_sums(stack: Stack, survey: Survey, term_of: Indices, unit: float | None) -> tuple[Indices, Floats]:
     """The rows of M, summed over the nodes of each term: ``starts[term, a]`` is where a row begins in the sums.
 
     Every path weighs `unit`; if that is None, the paths between two ends weigh 1 together.
     """
-    twins = first_twins(stack)
-    copies = np.bincount(twins, minlength=len(twins))
+    images, lengths = np.arange(len(term_of)) - survey.to_image, survey.lengths
+    copies = np.bincount(images, minlength=len(images))
     term_count = term_of.max() + 1
-    # A set of twins gathers its paths in a pool after the terms, and they are shared out at the end.
-    pool_of = np.where(copies[twins] > 1, term_count + np.cumsum(copies > 1)[twins] - 1, term_of)
+    # Nodes with one M gather their paths in a pool after the terms, which is shared out at the end.
+    pool_of = np.where(copies[images] > 1, term_count + np.cumsum(copies > 1)[images] - 1, term_of)
     starts = np.zeros((max(term_count, pool_of.max() + 1), lengths.shape[1] + 1), np.int64)
     _lay_out(term_of, pool_of, lengths, starts)
     sums = np.zeros(starts[-1, -1] + RUN)
     places = np.diff(stack.starts).max() + 1
     work = _Work(np.zeros(places), np.zeros((places, lengths.shape[1] // 2 + 2 * RUN)), np.repeat([1.0, 0.0], RUN))
     _add_paths(make_search(stack), copies, starts, pool_of, unit or 0.0, work, sums)
-    _share_out(starts, pool_of, term_of, copies[twins], sums)
+    _share_out(starts, pool_of, term_of, copies[images], sums)
     sums.resize(starts[term_count - 1, -1], refcheck=False)
     return starts[:term_count], sums
 
 
 @compiled
-def _measure(search: Search, starts: Indices, twins: Indices, copies: Indices, lengths: Lengths) -> tuple[int, bool]:
-    """Fill in each first twin's lengths. Returns the most nodes on a path, and False once a graph passes the limit."""
+def _measure(search: Search, starts: Indices, images: Indices, copies: Indices, lengths: Lengths) -> tuple[int, bool]:
+    """Fill in the first images' lengths. Returns the most nodes on a path, and False once a graph passes the limit."""
     longest = 0
     for graph in range(len(starts) - 1):
         entries = 0
@@ -83,10 +101,10 @@ def _measure(search: Search, starts: Indices, twins: Indices, copies: Indices, l
             if longest > MOST_NODES_ON_A_PATH:
                 return longest, False
             for place in range(1, last + 1):
-                twin, a = twins[search.nodes[place]], search.depths[place]
-                gain = max(0, np.int64(min(a, search.heights[place])) + 1 - lengths[twin, a])
-                lengths[twin, a] += gain
-                entries += gain * copies[twin]
+                image, a = images[search.nodes[place]], search.depths[place]
+                gain = max(0, np.int64(min(a, search.heights[place])) + 1 - lengths[image, a])
+                lengths[image, a] += gain
+                entries += gain * copies[image]
             if entries > MOST_ENTRIES:
                 return longest, False
     return longest, True
@@ -141,7 +159,7 @@ def _go_onward(search: Search, place: int, ending: float, arrivals: float, work:
 
 @compiled
 def _share_out(starts: Indices, pool_of: Indices, term_of: Indices, copies: Indices, sums: Floats) -> None:
-    """Add to each twin's term its part of the pool."""
+    """Add to the term of each node in a pool its part of that pool."""
     for node, pool in enumerate(pool_of):
         if copies[node] > 1:
             for a in range(starts.shape[1] - 1):

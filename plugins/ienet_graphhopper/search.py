@@ -1,4 +1,4 @@
-"""Breadth-first search, and the nodes from which it need not be repeated."""
+"""Breadth-first search for all the shortest paths from one node."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ienet.plugin.kernel_lanes import inlined
-from ienet.plugin.kernel_stack import Indices, Stack, scrambled, starts_of
+from ienet.plugin.kernel_stack import Stack, starts_of
 
 # numba tests every signed index for a negative value, which would double the time of these loops.
 Unsigned = NDArray[np.uint32]
@@ -37,19 +37,6 @@ def make_search(stack: Stack) -> Search:
     arc_starts = starts_of(np.bincount(stack.tails, minlength=count)).astype(np.uint32)
     heads = stack.heads[np.argsort(stack.tails, kind="stable")].astype(np.uint32)
     return Search(arc_starts, heads, *np.zeros((5, count + 2), np.uint32), *np.zeros((2, len(heads) + 1), np.uint32))
-
-
-def first_twins(stack: Stack) -> Indices:
-    """For each node, the first with the same neighbours, as the hangers of one cable have.
-
-    Swapping two twins changes no path, so they have one M, and a search from one stands for a search from each.
-    """
-    neighbours = np.zeros(len(stack.owners), np.uint64)
-    np.add.at(neighbours, stack.tails, scrambled(stack.heads.astype(np.uint64)))
-    # The owner keeps apart the isolated nodes of different graphs.
-    neighbours += stack.owners.astype(np.uint64)
-    _, firsts, twins = np.unique(neighbours, return_index=True, return_inverse=True)
-    return firsts[twins]
 
 
 @inlined

@@ -9,7 +9,7 @@ from ienet.plugin import Floats, IenetError
 from ienet.plugin.kernel_lanes import compiled
 from ienet.plugin.kernel_stack import Colours, Indices, Stack, runs_of, starts_of
 from ienet.plugin.node_kernel import NodeAttributes
-from ienet_graphhopper.paths import Lengths, path_sums
+from ienet_graphhopper.paths import Survey, path_sums
 from ienet_graphhopper.search import Unsigned
 
 PANEL = 32
@@ -53,20 +53,19 @@ class Table(NamedTuple):
     lane_materials: Indices
 
 
-def make_table(
-    stack: Stack, owners: Indices, attributes: NodeAttributes, lengths: Lengths, unit: float | None
-) -> Table:
+def make_table(stack: Stack, owners: Indices, attributes: NodeAttributes, survey: Survey, unit: float | None) -> Table:
     """The table of these graphs. Each node counts for its owner: its graph or, to see its own part, itself."""
     term_of, nodes = runs_of(stack.labels, attributes.sizes, owners, attributes.material_of)
     labels, label_of = np.unique(stack.labels[nodes], return_inverse=True)
     owners, material_of = owners[nodes], attributes.material_of[nodes]
-    entry_starts, values, steps = _entries(stack, term_of, lengths, unit)
+    entry_starts, values, steps = _entries(stack, term_of, survey, unit)
 
     lane_of, lane_terms = runs_of(label_of, owners, material_of)
     lane_labels = label_of[lane_terms]
     slots = (np.arange(len(lane_terms)) - np.searchsorted(lane_labels, lane_labels)) % PANEL
     lane_starts = np.append(np.flatnonzero(slots == 0), len(slots))
     panel_of = (np.cumsum(slots == 0) - 1)[lane_of]
+    row_count = survey.lengths.shape[1]
     return Table(
         owner_count=int(owners.max()) + 1,
         labels=labels,
@@ -78,7 +77,7 @@ def make_table(
         entry_starts=entry_starts,
         values=values,
         steps=steps,
-        cell_count=lengths.shape[1] * (lengths.shape[1] + 1) // 2,
+        cell_count=row_count * (row_count + 1) // 2,
         lane_of=slots[lane_of],
         panel_labels=labels[lane_labels[lane_starts[:-1]]],
         panel_starts=starts_of(np.bincount(panel_of)),
@@ -90,9 +89,9 @@ def make_table(
 
 
 def _entries(
-    stack: Stack, term_of: Indices, lengths: Lengths, unit: float | None
+    stack: Stack, term_of: Indices, survey: Survey, unit: float | None
 ) -> tuple[Indices, Floats, NDArray[np.uint16]]:
-    row_starts, values = path_sums(stack, lengths, term_of, unit)
+    row_starts, values = path_sums(stack, survey, term_of, unit)
     if not values.max() < LARGEST_SUM:
         remedy = "use paths=weighted" if unit else "use wl or random-walk"
         raise IenetError(f"it has more shortest paths than a floating-point number can count; {remedy}")

@@ -110,4 +110,6 @@ def _spectral_radius(graph: Graph) -> float:
 
     from scipy.sparse.linalg import eigsh
 
-    return float(eigsh(graph.adjacency, 1, which="LA", v0=np.ones(len(graph)), return_eigenvectors=False)[0])
+    # The tolerance is on the residual, and the eigenvalue's error is about its square.
+    (radius,), _ = eigsh(graph.adjacency, 1, which="LA", v0=np.ones(len(graph)), tol=1e-10)
+    return float(radius)

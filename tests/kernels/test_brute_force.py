@@ -1,6 +1,7 @@
 """Every kernel against its definition."""
 
 import json
+from itertools import product
 
 import networkx as nx
 import numpy as np
@@ -9,8 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ienet
+from ienet.plugin.kernel_stack import Stack
+from ienet_graphhopper import symmetry
 from tests.support.graphs import MATERIALS, graphs, make_graph
-from tests.support.kernels import TERMS, brute_force_kernel, brute_force_similarity
+from tests.support.kernels import TERMS, brute_force_kernel, brute_force_similarity, graphhopper_terms
 
 CASES = [
     ("wl", {}, {}),
@@ -80,6 +83,22 @@ def test_long_paths_with_several_routes_are_summed_as_defined(paths):
     shaped = [make_graph("a" * len(shape), list(shape.edges), volumes=rng.random(len(shape))) for shape in shapes]
     values = ienet.algorithm("graphhopper", paths=paths).gram(shaped[:1], shaped)
     assert values[0] == pytest.approx([brute_force_kernel("graphhopper", shaped[0], b, paths=paths) for b in shaped])
+
+
+def test_symmetries_spare_searches_but_change_nothing(monkeypatch):
+    monkeypatch.setattr(symmetry, "WORTH_A_SEARCH", 0)
+    wheel = nx.circular_ladder_graph(6)
+    for spoke, arm in product(range(6), range(2)):
+        # Each arm ends in twins, but not equally many, so only some of the wheel's turns are symmetries.
+        nx.add_path(wheel, [spoke, (spoke, arm, "root"), (spoke, arm, "end")])
+        wheel.add_edges_from(((spoke, arm, "end"), (spoke, arm, tip)) for tip in range(1 + spoke % 2))
+    edges, rng = list(nx.convert_node_labels_to_integers(wheel).edges), np.random.default_rng(4)
+    graph = make_graph(rng.choice(list("ab"), len(wheel)).tolist(), edges, volumes=rng.integers(1, 9, len(wheel)))
+    assert len(set(symmetry.first_images([graph], Stack.of([graph])))) == 10
+    shaped = [random_graph(rng, 20), make_graph("ab"), graph]
+    algorithm = ienet.algorithm("graphhopper")
+    assert algorithm.node_terms(graph, graph) == pytest.approx(graphhopper_terms(graph, graph))
+    assert algorithm.gram(shaped)[2, 2] == pytest.approx(graphhopper_terms(graph, graph).sum())
 
 
 def test_wl_gives_the_papers_worked_example():
