@@ -24,6 +24,7 @@ BEFORE_ALL = ObjectId(bytes(12))
 # ObjectIds from several writers arrive slightly out of order, which an older checkpoint absorbs.
 CHECKPOINT_SPACING = timedelta(minutes=1)
 CHECKPOINTS_KEPT = 3
+ATTEMPTS = 20
 
 
 class WriteMark(NamedTuple):
@@ -66,34 +67,40 @@ class Discovery:
             return
         identity = str(description["info"].get("uuid"))
         earlier = memory["checkpoints"] if memory and memory["collection"] == identity else []
-        total = self._collection.estimated_document_count()
-        latest = self._collection.find_one({"_id": {"$gt": BEFORE_ALL}}, ["_id"], sort=[("_id", -1)])
-        checkpoint = {"newest": latest["_id"] if latest else BEFORE_ALL, "documents": total}
+        now = self._checkpoint()
         if earlier:
             yield from self._unseen(find_by_keys(self._collection, known))
             gone = [key for key in known if repr(key) not in self._seen]
-            holding = next(
-                (point for point in earlier if "unsure" not in point and not self._growth(point, gone)), None
-            )
-            yield from self._after(holding) if holding else self._after_disorder(earlier[0], gone)
+            sure = (point for point in earlier if "unsure" not in point)
+            holding = next((point for point in sure if not self._growth(point, now, gone)), None)
+            if holding:
+                yield from self._after(holding)
+            else:
+                yield from self._after_disorder(earlier[0], self._growth(earlier[0], now, gone))
             earlier = earlier[earlier.index(holding) :] if holding and not gone else []
         else:
             yield from find(self._collection, MAY_BE_MODEL)
-        self.memory = {"collection": identity, "checkpoints": [checkpoint, *_thinned(earlier)]}
+        self.memory = {"collection": identity, "checkpoints": [now, *_thinned(earlier)]}
 
-    def _growth(self, checkpoint: Document, gone: Sequence[Any]) -> int:
-        """How many more documents lie at or before the checkpoint than can be explained."""
-        later = self._collection.count_documents({"_id": {"$gt": checkpoint["newest"]}})
-        # Counted second, so that a write in between can only make the checkpoint seem to have grown.
-        earlier = self._collection.estimated_document_count() - later
-        return int(earlier + sum(_is_before(key, checkpoint) for key in gone) - checkpoint["documents"])
+    def _checkpoint(self) -> Document:
+        """Taken between two writes if possible. Otherwise the count is too low, which costs a search later."""
+        for _ in range(ATTEMPTS):
+            total = self._collection.estimated_document_count()
+            latest = self._collection.find_one({"_id": {"$gt": BEFORE_ALL}}, ["_id"], sort=[("_id", -1)])
+            if total == self._collection.estimated_document_count():
+                break
+        return {"newest": latest["_id"] if latest else BEFORE_ALL, "documents": total}
+
+    def _growth(self, then: Document, now: Document, gone: Sequence[Any]) -> int:
+        """How many more documents lie at or before a checkpoint than can be explained."""
+        later = self._collection.count_documents({"_id": {"$gt": then["newest"], "$lte": now["newest"]}})
+        return int(now["documents"] - later + sum(_is_before(key, then) for key in gone) - then["documents"])
 
     def _after(self, checkpoint: Document) -> Iterator[Encoded]:
         return self._unseen(find(self._collection, {"_id": {"$gt": checkpoint["newest"]}, **MAY_BE_MODEL}, "_id_"))
 
-    def _after_disorder(self, checkpoint: Document, gone: Sequence[Any]) -> Iterator[Encoded]:
+    def _after_disorder(self, checkpoint: Document, unexplained: int) -> Iterator[Encoded]:
         """Readings were deleted, or documents arrived with old ids: ask the index for documents without channels."""
-        unexplained = self._growth(checkpoint, gone)
         if index := self._layout.identity_index():
             # With no bound on the index's first field, the server would fetch every document.
             query = {"population": {"$gte": ""}, "timestamp": {"$gte": -math.inf}, "channels.name": None}
