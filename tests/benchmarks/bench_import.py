@@ -92,7 +92,7 @@ def among_readings(server, collection):
             collection.insert_one(next(readings))
             subprocess.run(command(*arguments), env=environment(server, "peer"), check=True, capture_output=True)
 
-        return best_time(job)
+        return best_time(job, 5)
 
     with ienet.connect(server.uri, database="peer", collection="structures") as db:
         db.networks.build("spans", "wl")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ienet.files import Checker, Entry, Report, Unparsed
-from ienet.files.json_text import TOO_DEEP, _too_deep
+from ienet.files.json_text import TOO_DEEP, too_deep
 from ienet.model import Structure
 from ienet.progress import Progress
 from ienet.store.batches import batches
@@ -72,7 +72,7 @@ def checked(
             given.document if isinstance(given, Structure) else dict(given) if isinstance(given, Mapping) else given
         )
         source = f"document {number}"
-        yield Entry(source, problems=(TOO_DEEP,)) if _too_deep(document) else checker.entry(source, document)
+        yield Entry(source, problems=(TOO_DEEP,)) if too_deep(document) else checker.entry(source, document)
         progress("Importing", number, total)
 
 

@@ -65,7 +65,8 @@ def _buried(value: Any) -> Any:
     return value
 
 
-def _too_deep(value: Any) -> bool:
+def too_deep(value: Any) -> bool:
+    """Whether lists and dictionaries are nested beyond the limit."""
     level = [value] if type(value) in (dict, list) else []
     for _ in range(limits.NESTING):
         inner = (item for outer in level for item in (outer.values() if type(outer) is dict else outer))
@@ -105,7 +106,7 @@ def _parse_with_care(raw: bytes, start: Place) -> Any:
         raise refusal(text, *_first_bad_token(text)) from None
     except RecursionError:
         raise Refusal(f"{start}: {TOO_DEEP}") from None
-    if _too_deep(value):
+    if too_deep(value):
         raise Refusal(f"{start}: {TOO_DEEP}")
     if re.search(r"\\u[dD][89a-fA-F]", text):
         try:

@@ -25,6 +25,7 @@ BEFORE_ALL = ObjectId(bytes(12))
 CHECKPOINT_SPACING = timedelta(minutes=1)
 CHECKPOINTS_KEPT = 3
 ATTEMPTS = 20
+MANY_DOCUMENTS = 10_000
 
 
 class WriteMark(NamedTuple):
@@ -68,6 +69,9 @@ class Discovery:
         identity = str(description["info"].get("uuid"))
         earlier = memory["checkpoints"] if memory and memory["collection"] == identity else []
         now = self._checkpoint()
+        if earlier and now["documents"] > 2 * earlier[0]["documents"] + MANY_DOCUMENTS:
+            # Most of the collection is new, and reading it straight through is three times as fast as by index.
+            earlier = []
         if earlier:
             yield from self._unseen(find_by_keys(self._collection, known))
             gone = [key for key in known if repr(key) not in self._seen]
