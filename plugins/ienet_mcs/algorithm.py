@@ -24,7 +24,7 @@ class JaccardMcs(Algorithm):
 
     joints: bool = parameter(False, "Whether edges match only where their relationship types and natures are equal.")
     budget: int = parameter(
-        200_000_000,
+        250_000_000,
         "The most search steps for one pair; the default takes about a second. A pair that needs more gets bounds.",
         minimum=1,
         maximum=1e15,
@@ -65,5 +65,5 @@ class JaccardMcs(Algorithm):
             if most == len(pairs)
             else f"The budget ran out: a larger match may exist, of at most {most}. Raise `budget` to narrow the gap."
         )
-        note = f"{len(pairs)} matched, of {len(a)} elements and {len(b)}. {verdict}"
+        note = f"{len(pairs)} elements match, of {len(a)} and {len(b)}. {verdict}"
         return Explanation(matches=tuple(Match(*pair) for pair in sorted(pairs)), notes=(note,))

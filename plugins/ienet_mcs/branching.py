@@ -1,17 +1,20 @@
 """Which node to match next, and with which partner first."""
 
 import numpy as np
-from numba import njit
 
 from ienet_mcs.packing import BLURS, Records
-from ienet_mcs.state import GONE, NOBODY, State, compiled, inlined
+from ienet_mcs.state import DOUBTFUL_NODES, GONE, NOBODY, RANDOM, State, compiled, inlined
+
+LARGE_CLASS = 5
+LAST = 1000
+"""A large class of dead ends has many branches and decides nothing else, so its cost is multiplied by this."""
 
 
-@njit(inline="always")
-def members(state: State, number: int) -> Records:
-    """The nodes of a part."""
+@inlined
+def places(state: State, number: int) -> range:
+    """Where a part's nodes lie in `order`."""
     part = state.parts[number]
-    return state.order[part.start : part.start + part.size]
+    return range(np.int64(part.start), np.int64(part.start + part.size))
 
 
 @inlined
@@ -46,9 +49,8 @@ def mark_tried(state: State, depth: int, number: int) -> None:
 
 @compiled
 def choose_node(state: State, frame: Records) -> None:
-    """Set the frame's node: one of a pair that is safe to match, else the best linked of the smallest open class."""
+    """Set the frame's node: one of a pair that is safe to match, else the tactic's choice, else NOBODY."""
     tally = state.tally[0]
-    frame.node = NOBODY
     chosen, least = np.uint32(GONE), np.inf
     for index in range(tally.open - 1, -1, -1):
         number = state.open[index]
@@ -60,24 +62,55 @@ def choose_node(state: State, frame: Records) -> None:
         if are_equal_ends(state, a, b):
             frame.node, frame.partner, frame.forced = a, b, True
             return
-        degree = min(state.nodes[a].last - state.nodes[a].first, state.nodes[b].last - state.nodes[b].first)
-        cost = max(left.size, right.size) / (1.0 + degree)
-        if tally.random:
+        # Small classes of well-linked nodes come first: they have few branches, and each decides much.
+        size = max(left.size, right.size)
+        cost = size / (1.0 + min(_degree(state, a), _degree(state, b)))
+        if size >= LARGE_CLASS and _is_dead_end(state, b if right.size < left.size else a):
+            cost *= LAST
+        if tally.tactic == RANDOM:
             cost *= 1 + draw(state)
         if cost < least:
             chosen, least = np.uint32(number + (right.size < left.size)), cost
-    most = -1
-    for number in members(state, chosen):
-        degree = _live_degree(state, number)
+    frame.node = _most_doubtful(state) if tally.tactic == DOUBTFUL_NODES else _best_linked(state, chosen)
+
+
+@inlined
+def _best_linked(state: State, part: int) -> int:
+    chosen, most = NOBODY, -1
+    for place in places(state, part):
+        degree = _live_degree(state, state.order[place])
         if degree > most:
-            frame.node, most = number, degree
+            chosen, most = state.order[place], degree
+    return chosen
+
+
+@inlined
+def _most_doubtful(state: State) -> int:
+    """The open node with the most doubt for each of its possible partners."""
+    tally = state.tally[0]
+    chosen, most = NOBODY, -1.0
+    for index in range(2 * tally.open):
+        part = np.uint32(state.open[index >> 1] + (index & 1))
+        partners = state.parts[part ^ 1].size
+        tally.steps += state.parts[part].size
+        for place in places(state, part):
+            number = state.order[place]
+            if partners and state.nodes[number].doubt > most * partners:
+                chosen, most = number, state.nodes[number].doubt / partners
+    return chosen
+
+
+@inlined
+def _degree(state: State, number: int) -> int:
+    return int(state.nodes[number].last - state.nodes[number].first)
 
 
 @inlined
 def _live_degree(state: State, number: int) -> int:
     node, degree = state.nodes[number], 0
     state.tally[0].steps += 1 + node.last - node.first
-    for link in state.links[node.first : node.last]:
+    for at in range(node.first, node.last):
+        link = state.links[at]
         degree += state.nodes[link.node].part != GONE
     return degree
 
@@ -87,14 +120,15 @@ def choose_partner(state: State, depth: int) -> int:
     """The untried node most like the frame's node, or NOBODY."""
     tally, node = state.tally[0], state.nodes[state.frames[depth].node]
     partner, least = NOBODY, np.inf
-    for number in members(state, node.part ^ 1):
+    for place in places(state, node.part ^ 1):
+        number = state.order[place]
         tally.steps += 1
         if not is_tried(state, depth, number):
             cost = unlikeness(node, state.nodes[number])
-            if tally.random:
+            if tally.tactic == RANDOM:
                 cost = (cost + 0.1) * draw(state)
             if cost < least:
-                partner, least = np.int64(number), cost
+                partner, least = number, cost
     return partner
 
 
@@ -125,3 +159,9 @@ def _next_live(state: State, link: int, last: int) -> int:
         link += 1
         state.tally[0].steps += 1
     return link
+
+
+@inlined
+def _is_dead_end(state: State, number: int) -> bool:
+    node = state.nodes[number]
+    return bool(_next_live(state, np.int64(node.first), node.last) == node.last)

@@ -1,23 +1,41 @@
 """Putting a pair of packed graphs into a search's state."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ienet_mcs.packing import BLURS, Packed, Records
 from ienet_mcs.state import GONE, State, compiled, inlined
 
 
+class Problem(NamedTuple):
+    """The graph `a` of `left` against the graph `b` of `right`."""
+
+    left: Packed
+    a: Records
+    right: Packed
+    b: Records
+
+
+@inlined
+def extent(problem: Problem) -> int:
+    """How many nodes and links the two graphs have."""
+    return int(problem.a.nodes + problem.a.links + problem.b.nodes + problem.b.links)
+
+
 @compiled
-def load(state: State, left: Packed, a: Records, right: Packed, b: Records) -> None:
-    """Start afresh on the graph `a` of `left` and the graph `b` of `right`, with a far class for each shared label."""
+def load(state: State, problem: Problem) -> None:
+    """Start afresh, with a far class for each label that the graphs share."""
+    left, a, right, b = problem.left, problem.a, problem.right, problem.b
     tally = state.tally[0]
-    for part in state.parts[: tally.parts]:
-        part.size = 0
+    for number in range(tally.parts):
+        state.parts[number].size = 0
     tally.nodes, tally.left_nodes = a.nodes + b.nodes, a.nodes
     tally.open = tally.changes = tally.bound = 0
     tally.parts = 2
-    tally.steps += tally.nodes + a.links + b.links
-    _copy(state, left, a, right.kinds[b.kind : b.kind + b.kinds], np.int64(0), np.int64(0))
-    _copy(state, right, b, left.kinds[a.kind : a.kind + a.kinds], a.nodes, a.links)
+    tally.steps += extent(problem)
+    _copy(state, left, a, right, b, np.int64(0), np.int64(0))
+    _copy(state, right, b, left, a, a.nodes, a.links)
 
     i = j = np.int64(0)
     while i < a.nodes and j < b.nodes:
@@ -32,7 +50,9 @@ def load(state: State, left: Packed, a: Records, right: Packed, b: Records) -> N
 
 
 @compiled
-def _copy(state: State, packed: Packed, graph: Records, other_kinds: Records, first_node: int, first_link: int) -> None:
+def _copy(
+    state: State, packed: Packed, graph: Records, others: Packed, other: Records, first_node: int, first_link: int
+) -> None:
     link = first_link
     for index in range(graph.nodes):
         source, number = packed.nodes[graph.node + index], first_node + index
@@ -44,16 +64,17 @@ def _copy(state: State, packed: Packed, graph: Records, other_kinds: Records, fi
         link += source.degree
     for index in range(graph.links):
         source, copy = packed.links[graph.link + index], state.links[first_link + index]
-        copy.kind, copy.node, copy.shared = source.kind, first_node + source.node, _holds(other_kinds, source.kind)
+        copy.kind, copy.node = source.kind, first_node + source.node
+        copy.shared = _has_kind(others, other, source.kind)
 
 
 @inlined
-def _holds(ascending: Records, value: int) -> bool:
-    low, high = 0, len(ascending)
+def _has_kind(packed: Packed, graph: Records, kind: int) -> bool:
+    low, high = graph.kind, graph.kind + graph.kinds
     while low < high:
         middle = (low + high) >> 1
-        low, high = (middle + 1, high) if ascending[middle] < value else (low, middle)
-    return low < len(ascending) and ascending[low] == value
+        low, high = (middle + 1, high) if packed.kinds[middle] < kind else (low, middle)
+    return bool(low < graph.kind + graph.kinds and packed.kinds[low] == kind)
 
 
 @inlined

@@ -65,7 +65,8 @@ def _pair_pieces(state: State, rows: Pieces, row: int, columns: Pieces, column: 
     if rows.keys[row] == columns.keys[column]:
         size = int(rows.sizes[row])
         return Pairing([(left, right, budget) for left, right in zip(lefts, rights, strict=True)], size, size)
-    if rows.keys[row] > columns.keys[column]:
+    # One way round for symmetry; with the fewer pieces as rows, the assignment needs no copy of its matrix.
+    if (len(lefts), rows.keys[row]) > (len(rights), columns.keys[column]):
         pairs, found, most = _pair_pieces(state, columns, column, rows, row, budget)
         return Pairing([(left, right, allowance) for right, left, allowance in pairs], found, most)
 

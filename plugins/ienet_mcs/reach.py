@@ -21,7 +21,8 @@ def settle(state: State, since: int) -> None:
             if node.part != GONE:
                 continue
             tally.steps += node.last - node.first
-            for link in state.links[node.first : node.last]:
+            for at in range(node.first, node.last):
+                link = state.links[at]
                 neighbour = state.nodes[link.node]
                 if GONE < neighbour.part < tally.far_parts and neighbour.seen != anchored:
                     _drop_if_cut_off(state, link.node, anchored)
@@ -45,7 +46,7 @@ def _drop_one_sided(state: State, since: int) -> None:
 
 @inlined
 def _drop_if_cut_off(state: State, start: int, anchored: int) -> None:
-    """Spread from a far node until an open or anchored one is met. Then all those visited are anchored; else they go."""
+    """Spread from a far node until an open or anchored one anchors all that were seen. Failing that, they go."""
     tally, queue = state.tally[0], state.queue
     stamp = new_stamp(state)
     queue[0], state.nodes[start].seen = start, stamp
@@ -54,7 +55,8 @@ def _drop_if_cut_off(state: State, start: int, anchored: int) -> None:
         node = state.nodes[queue[done]]
         done += 1
         tally.steps += 1 + node.last - node.first
-        for link in state.links[node.first : node.last]:
+        for at in range(node.first, node.last):
+            link = state.links[at]
             neighbour = state.nodes[link.node]
             if neighbour.part == GONE or neighbour.seen == stamp or not link.shared:
                 continue
@@ -63,7 +65,8 @@ def _drop_if_cut_off(state: State, start: int, anchored: int) -> None:
                 break
             queue[count], neighbour.seen = link.node, stamp
             count += 1
-    for number in queue[:count]:
+    for index in range(count):
+        number = queue[index]
         if is_anchored:
             state.nodes[number].seen = anchored
         else:

@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from ienet_mcs.branching import are_equal_ends, choose_node, choose_partner, is_tried, mark_tried, members
+from ienet_mcs.branching import are_equal_ends, choose_node, choose_partner, is_tried, mark_tried, places
 from ienet_mcs.reach import drop_other_regions, settle
 from ienet_mcs.roots import choose_root
-from ienet_mcs.state import NOBODY, State, compiled, inlined, match, remove, undo
+from ienet_mcs.state import NOBODY, State, compiled, inlined, match, remove, spliced, undo
 from ienet_mcs.symmetry import are_interchangeable
 
 WORTH_A_LOOK = 40
 """Interchangeable nodes are sought only after a branch that took this many steps for each node to look at."""
+REMEMBERED_FRAMES = 32
+"""How far back a new frame looks for partners that have already failed."""
 
 
 @compiled
@@ -45,7 +47,7 @@ def search(state: State, base: int, limit: int) -> bool:
         _learn(state, depth)
 
 
-@inlined
+@spliced
 def _find_pair(state: State, depth: int) -> bool:
     """Give the frame its next pair, if the floor can still be beaten. A node with no partner left is ruled out."""
     tally, frame = state.tally[0], state.frames[depth]
@@ -58,15 +60,31 @@ def _find_pair(state: State, depth: int) -> bool:
                 choose_node(state, frame)
             if frame.node == NOBODY or frame.forced:
                 return bool(frame.forced)
-            for word in range(tally.nodes // 64 + 1):
-                state.tried[depth, word] = 0
-            frame.chosen_at = tally.steps
+            _start_frame(state, depth)
         frame.partner = choose_partner(state, depth)
         if frame.partner != NOBODY:
             frame.forced = depth > 0 and are_equal_ends(state, np.uint32(frame.node), np.uint32(frame.partner))
             return True
-        _rule_out_node(state, depth)
+        _rule_out(state, depth, np.int64(state.nodes[frame.node].part))
     return False
+
+
+@inlined
+def _start_frame(state: State, depth: int) -> None:
+    """Mark the frame's node, and the partners that an earlier frame has shown to fail with it."""
+    tally, frame = state.tally[0], state.frames[depth]
+    frame.chosen_at, frame.alike = tally.steps, 0
+    for word in range(tally.nodes // 64 + 1):
+        state.tried[depth, word] = 0
+    mark_tried(state, depth, frame.node)
+    for earlier in range(max(0, depth - REMEMBERED_FRAMES), depth):
+        source = state.frames[earlier]
+        if source.alike > 1 and not source.forced and is_tried(state, earlier, frame.node):
+            for place in places(state, state.nodes[frame.node].part ^ 1):
+                other = state.order[place]
+                tally.steps += 1
+                if is_tried(state, earlier, other):
+                    mark_tried(state, depth, other)
 
 
 @inlined
@@ -83,44 +101,38 @@ def _learn(state: State, depth: int) -> None:
     """Use the knowledge that no match with the frame's pair beats the floor."""
     tally, frame = state.tally[0], state.frames[depth]
     if frame.forced:
+        # No other choice could do better, so the frame is finished.
         tally.bound = 0
     if tally.bound <= tally.floor:
         return
     mark_tried(state, depth, frame.partner)
-    part = state.nodes[frame.node].part
-    cost = tally.steps - frame.steps
-    if cost < WORTH_A_LOOK * state.parts[part ^ 1].size:
-        return
-    limit = tally.steps + cost
-    for other in members(state, part ^ 1):
-        if not is_tried(state, depth, other) and are_interchangeable(state, frame.partner, np.int64(other), limit):
+    part = np.int64(state.nodes[frame.node].part)
+    _mark_interchangeable(state, depth, frame.partner, tally.steps - frame.steps)
+    if not frame.alike:
+        frame.alike = _mark_interchangeable(state, depth, frame.node, tally.steps - frame.chosen_at)
+    if 1 < frame.alike == state.parts[part].size:
+        # What failed this node fails all the others of its side, so nothing is left for those partners.
+        _rule_out(state, depth, part ^ 1)
+
+
+@compiled
+def _mark_interchangeable(state: State, depth: int, number: int, cost: int) -> int:
+    """Mark the nodes interchangeable with this one, for at most `cost` steps. Give their count; 0 if not sought."""
+    part = state.nodes[number].part
+    if cost < WORTH_A_LOOK * state.parts[part].size:
+        return 0
+    limit, count = state.tally[0].steps + cost, 1
+    for place in places(state, part):
+        other = state.order[place]
+        if not is_tried(state, depth, other) and are_interchangeable(state, number, np.int64(other), limit):
             mark_tried(state, depth, other)
-    for other in members(state, part):
-        if other != frame.node and not are_interchangeable(state, frame.node, np.int64(other), limit):
-            return
-    if state.parts[part].size > 1:
-        # What failed this node would fail all the others of its side, so nothing is left for those partners.
-        _rule_out_marked(state, depth, np.int64(part ^ 1))
+            count += 1
+    return count
 
 
 @compiled
-def _rule_out_node(state: State, depth: int) -> None:
-    """Go on without the frame's node, or any that is interchangeable with it."""
-    tally, frame = state.tally[0], state.frames[depth]
-    part = state.nodes[frame.node].part
-    cost = tally.steps - frame.chosen_at
-    mark_tried(state, depth, frame.node)
-    if cost >= WORTH_A_LOOK * state.parts[part].size:
-        limit = tally.steps + cost
-        for other in members(state, part):
-            if other != frame.node and are_interchangeable(state, frame.node, np.int64(other), limit):
-                mark_tried(state, depth, other)
-    _rule_out_marked(state, depth, np.int64(part))
-
-
-@compiled
-def _rule_out_marked(state: State, depth: int, number: int) -> None:
-    """Remove the part's nodes that the frame is done with, and leave the frame to choose anew."""
+def _rule_out(state: State, depth: int, number: int) -> None:
+    """Remove the part's marked nodes, and leave the frame to choose anew."""
     since, part = state.tally[0].changes, state.parts[number]
     state.tally[0].steps += part.size
     for place in range(part.start + part.size - 1, np.int64(part.start) - 1, -1):

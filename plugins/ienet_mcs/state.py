@@ -19,10 +19,16 @@ from ienet_mcs.packing import BLURS, Packed, Records
 _INNER = {"nogil": True, "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
 compiled = njit(**_INNER)
 inlined = njit(**_INNER, forceinline=True)
+spliced = njit(**_INNER, inline="always")
+"""For the callers of large functions, which numba would otherwise optimise again at every level."""
 
 GONE = 0
 """The part of nodes that are matched or ruled out."""
 NOBODY = -1
+
+CENTRAL, DOUBTFUL_ROOT, DOUBTFUL_NODES, RANDOM = range(4)
+"""Tactics for choosing the next node. The first three take turns at proofs; hunts use the last."""
+PROOF_TACTICS = 3
 
 
 def _record(**fields: object) -> np.dtype[np.void]:
@@ -36,18 +42,32 @@ NODE = _record(
     last="u4",
     seen="i8",  # stamps mark nodes without any clearing between uses
     paired="i8",
-    mirror="u4",
-    via="u4",
+    mirror="u4",  # the node that it is paired with
+    via="u4",  # what it was seen from
     region="u4",
-    below="u4",
+    below="u4",  # the size of its subtree in its region
+    most="u4",  # no match that holds it is larger; kept from one attempt to the next
+    doubt="f4",
+    own_doubt="f4",
+    next_doubt="f4",
     profile=("f4", len(BLURS)),
 )
 LINK = _record(kind="i8", node="u4", shared="?")
 """`shared` says whether the other graph has links of this kind. If not, no match can hold both ends."""
 PART = _record(start="u4", size="u4", child="u4", slot="u4", split="i8", count="i8")
 CHANGE = _record(node="u4", part="u4")
-FRAME = _record(node="i8", partner="i8", forced="?", chosen_at="i8", changes="i8", parts="i8", bound="i8", steps="i8")
-"""One level of the search: a node, the partner being tried, and the tally from before they were matched."""
+FRAME = _record(
+    node="i8",
+    partner="i8",
+    forced="?",  # whether this pair is sure to be as good as any other choice
+    alike="i8",  # how many nodes are interchangeable with `node`, itself included; 0 until they are sought
+    chosen_at="i8",
+    changes="i8",  # this and the rest: the tally just before the pair was matched
+    parts="i8",
+    bound="i8",
+    steps="i8",
+)
+"""One level of the search: a node, and the partner being tried."""
 PAIR = _record(left="u4", right="u4")
 TALLY = _record(
     nodes="i8",
@@ -63,7 +83,8 @@ TALLY = _record(
     found="i8",
     steps="i8",
     stamp="i8",
-    random="i8",  # the generator's state, or 0 for no noise
+    tactic="i8",
+    random="i8",
 )
 
 
@@ -82,8 +103,10 @@ class State(NamedTuple):
     queue: Records
     frames: Records
     tried: Records
-    """For each frame, a bit for each node that needs no more trying as its partner."""
+    """For each frame, a set of nodes as bits. No left one of them matched with a right one can beat the floor."""
     best: Records
+    record: Records
+    """The largest match of a hunt, while `best` holds its latest."""
 
 
 def allocate(rows: Packed, columns: Packed) -> State:
@@ -103,6 +126,7 @@ def allocate(rows: Packed, columns: Packed) -> State:
         frames=np.zeros(depth, FRAME),
         tried=np.zeros((depth, nodes // 64 + 1), np.int64),
         best=np.zeros(depth, PAIR),
+        record=np.zeros(depth, PAIR),
     )
 
 

@@ -1,24 +1,26 @@
-"""How one pair's budget is spent: on a proof, on a larger match, and at last on a lower upper bound."""
+"""How one pair's budget is spent: on proofs by several tactics in turn, with hunts for a larger match between."""
 
 import numpy as np
 from numba import njit
 
-from ienet_mcs.branching import draw
-from ienet_mcs.loading import load
+from ienet_mcs.guidance import spread_doubt
+from ienet_mcs.hunt import hunt
+from ienet_mcs.loading import Problem, extent, load
 from ienet_mcs.packing import Packed, Records
-from ienet_mcs.reach import settle
+from ienet_mcs.roots import drop_known_failures
 from ienet_mcs.search import search
-from ienet_mcs.state import State, compiled, inlined, match, new_stamp
+from ienet_mcs.state import CENTRAL, PROOF_TACTICS, State, spliced
 
 JOB = np.dtype([(field, "i8") for field in ("left", "right", "allowance", "found", "most")])
 """Two packed graphs and the steps allowed; then the size of the best match found, and the most that any can have."""
 
-ROUNDS = ((0.002, 0.004), (0.03, 0.2), (0.7, 0.7))
-"""The shares of the budget by which each attempt at a proof, and the hunt for a larger match after it, must end."""
-REGROWTH_STEPS = 30
-"""The steps for each node and link that one regrowth may take."""
+FIRST_TURN = 500
+"""The steps for each node and link that a proof may take at first. A hunt takes half as many."""
+TURN_GROWTH = 3
+FIRST_STRIDES = 4
 
 
+# numba renews its cache only when this file changes: after editing another, delete the package's __pycache__.
 @njit(nogil=True, cache=True, _nrt=False)
 def solve_jobs(state: State, rows: Packed, columns: Packed, jobs: Records, pooled: bool) -> None:
     """Fill in the jobs. If `pooled`, each also gets the steps that those before it left.
@@ -26,7 +28,8 @@ def solve_jobs(state: State, rows: Packed, columns: Packed, jobs: Records, poole
     The last job's match stays in `state.best`, in the numbers that its graphs had before packing.
     """
     spare = 0
-    for job in jobs:
+    for place in range(len(jobs)):
+        job = jobs[place]
         job.allowance += spare
         a, b = rows.graphs[job.left], columns.graphs[job.right]
         if a.key[0] == b.key[0] and a.key[1] == b.key[1]:
@@ -36,75 +39,56 @@ def solve_jobs(state: State, rows: Packed, columns: Packed, jobs: Records, poole
             continue
         # The search sees each pair one way round, so that even an unfinished one is symmetric.
         is_turned = (a.nodes, a.key[0], a.key[1]) > (b.nodes, b.key[0], b.key[1])
-        left, first, right, second = (columns, b, rows, a) if is_turned else (rows, a, columns, b)
-        job.most = _solve(state, left, first, right, second, job.allowance)
+        problem = Problem(columns, b, rows, a) if is_turned else Problem(rows, a, columns, b)
+        job.most = _solve(state, problem, job.allowance)
         job.found = state.tally[0].found
-        for pair in state.best[: job.found]:
-            ends = left.nodes[first.node + pair.left].number, right.nodes[second.node + pair.right - first.nodes].number
-            pair.left, pair.right = (ends[1], ends[0]) if is_turned else ends
+        for index in range(job.found):
+            pair = state.best[index]
+            first = problem.left.nodes[problem.a.node + pair.left].number
+            second = problem.right.nodes[problem.b.node + pair.right - problem.a.nodes].number
+            pair.left, pair.right = (second, first) if is_turned else (first, second)
         if pooled:
             spare = max(0, job.allowance - state.tally[0].steps)
 
 
-@compiled
-def _solve(state: State, left: Packed, a: Records, right: Packed, b: Records, budget: int) -> int:
-    """Leave the best match found in the state, and give an upper bound on the size of any."""
+@spliced
+def _solve(state: State, problem: Problem, budget: int) -> int:
+    """Leave the best match found in the state, and give an upper bound on the size of any.
+
+    The first attempt, which settles most pairs, is a plain branch and bound. The rest work down from the upper bound
+    in strides, since a higher floor is easier to prove. A tactic keeps its turn for as long as it succeeds, and when
+    all have failed, the turns grow longer and the strides shorter. The budget only cuts this course short, so a
+    larger one never gives looser bounds.
+    """
     tally = state.tally[0]
-    tally.found = tally.steps = 0
-    most: int = a.nodes
-    seed = 1
-    for proof_end, hunt_end in ROUNDS:
-        most = min(most, _prove(state, left, a, right, b, tally.found, int(proof_end * budget)))
-        tally.random = seed
-        while tally.found < most and tally.steps < hunt_end * budget:
-            load(state, left, a, right, b)
-            _regrow(state, REGROWTH_STEPS * (tally.nodes + a.links + b.links), int(hunt_end * budget))
-        seed = tally.random
-        if tally.found == most:
+    tally.found, tally.steps, tally.random = 0, 0, 1
+    most: int = problem.a.nodes
+    for number in range(problem.a.nodes + problem.b.nodes):
+        state.nodes[number].most = most
+    turn = FIRST_TURN * extent(problem)
+    floor, strides, tactic, failures = 0, FIRST_STRIDES, CENTRAL, -1
+    while True:
+        most = min(most, _prove(state, problem, tactic, floor, min(budget, tally.steps + turn)))
+        if most <= floor:
+            failures = 0
+        else:
+            hunt(state, problem, most, min(budget, tally.steps + turn // 2))
+            tactic, failures = (tactic + 1) % PROOF_TACTICS, failures + 1
+        if tally.found == most or tally.steps >= budget:
             return most
-
-    # A higher floor prunes more. Bisect for the lowest one that the rest of the budget can prove.
-    too_low = tally.found
-    while tally.steps < budget and max(too_low, tally.found) + 1 < most:
-        floor = most - max(1, (most - max(too_low, tally.found)) // 4)
-        limit = budget if floor == most - 1 else (tally.steps + budget) // 2
-        most = min(most, _prove(state, left, a, right, b, floor, limit))
-        if most > floor:
-            too_low = floor
-    return most
+        if failures == PROOF_TACTICS:
+            turn, strides, failures = TURN_GROWTH * turn, 2 * strides, 0
+        floor = most - max(1, (most - tally.found) // strides)
 
 
-@compiled
-def _prove(state: State, left: Packed, a: Records, right: Packed, b: Records, floor: int, limit: int) -> int:
+@spliced
+def _prove(state: State, problem: Problem, tactic: int, floor: int, limit: int) -> int:
     """Search for a match larger than `floor`, and give the upper bound that this proves."""
     tally = state.tally[0]
-    load(state, left, a, right, b)
-    tally.floor, tally.ceiling, tally.random = floor, tally.bound, 0
+    load(state, problem)
+    if tactic != CENTRAL:
+        spread_doubt(state)
+    drop_known_failures(state, floor)
+    tally.tactic, tally.floor, tally.ceiling = tactic, floor, tally.bound
     most: int = tally.floor if search(state, np.int64(0), limit) else max(tally.floor, tally.ceiling)
     return most
-
-
-@inlined
-def _regrow(state: State, steps: int, limit: int) -> None:
-    """Keep a random connected part of the best match, and search briefly from there for one at least as large."""
-    tally, queue = state.tally[0], state.queue
-    in_best, taken = new_stamp(state), new_stamp(state)
-    for pair in state.best[: tally.found]:
-        state.nodes[pair.left].paired, state.nodes[pair.left].mirror = in_best, pair.right
-    kept = max(1, int(tally.found * draw(state)))
-    queue[0] = state.best[int(tally.found * draw(state))].left
-    state.nodes[queue[0]].paired = taken
-    count = 1
-    for depth in range(kept):
-        pick = depth + int((count - depth) * draw(state))
-        queue[depth], queue[pick] = queue[pick], queue[depth]
-        frame, node = state.frames[depth], state.nodes[queue[depth]]
-        frame.node, frame.partner = queue[depth], node.mirror
-        match(state, frame)
-        for link in state.links[node.first : node.last]:
-            if state.nodes[link.node].paired == in_best:
-                queue[count], state.nodes[link.node].paired = link.node, taken
-                count += 1
-    tally.floor = tally.found - 1
-    settle(state, np.int64(0))
-    search(state, kept, min(limit, tally.steps + steps))

@@ -26,7 +26,8 @@ def are_interchangeable(state: State, first: int, second: int, limit: int) -> bo
         beside_b = new_stamp(state)
         if _mark_neighbours(state, a, new_stamp(state)) != _mark_neighbours(state, b, beside_b):
             return False
-        for link in state.links[a.first : a.last]:
+        for at in range(a.first, a.last):
+            link = state.links[at]
             neighbour = state.nodes[link.node]
             if neighbour.part == GONE:
                 continue
@@ -70,10 +71,11 @@ def _counterpart(state: State, link: Records, other: Records, exchange: int) -> 
     wanted = state.nodes[link.node]
     image, least = NOBODY, np.inf
     state.tally[0].steps += other.last - other.first
-    for candidate in state.links[other.first : other.last]:
+    for at in range(other.first, other.last):
+        candidate = state.links[at]
         node = state.nodes[candidate.node]
         if node.part == wanted.part and node.paired != exchange and candidate.kind == link.kind:
             cost = unlikeness(wanted, node)
             if cost < least:
-                image, least = np.int64(candidate.node), cost
+                image, least = candidate.node, cost
     return image
