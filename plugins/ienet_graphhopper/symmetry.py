@@ -15,7 +15,7 @@ def first_images(graphs: Sequence[Graph], stack: Stack) -> Indices:
     """For each node, the first that some symmetry is known to take it to."""
     images = _first_twins(stack)
     distinct = np.bincount(stack.owners[images == np.arange(len(images))])
-    for graph in np.flatnonzero(distinct >= WORTH_A_SEARCH):
+    for graph in np.flatnonzero(distinct >= WORTH_A_SEARCH).tolist():
         start, end = stack.starts[graph : graph + 2]
         images[start:end] = start + _first_of_orbits(graphs[graph], images[start:end] - start)
     return images

@@ -51,7 +51,7 @@ class Stack:
         return scrambled(total)
 
 
-def starts_of(counts: Sequence[int] | Indices) -> Indices:
+def starts_of(counts: Sequence[int] | NDArray[np.integer | np.bool_]) -> Indices:
     """Where each of some consecutive runs begins, then where the last one ends."""
     starts = np.zeros(len(counts) + 1, np.int64)
     np.cumsum(counts, out=starts[1:])
