@@ -11,7 +11,7 @@ from ienet.progress import Progress, silent
 from ienet.store.encoding import IDS_PER_QUERY, Encoded, find_by_keys
 from ienet.store.failures import readable_errors
 from ienet.store.layout import SORT_FIELDS, Document, Layout
-from ienet.store.listing import Listing
+from ienet.store.listing import Listing, model_of
 from ienet.store.upkeep import Changes, Upkeep
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class Catalogue:
 
     def count(self, *, search: str | None = None, population: Names = None, tags: Names = None) -> int:
         """How many structures `page` has to give."""
-        return self._entries.count_documents(self._query(search, population, tags))
+        return self._entries.countdocuments(self._query(search, population, tags))
 
     def select(self, *, search: str | None = None, population: Names = None, tags: Names = None) -> list[str]:
         """The ids of those structures, in order."""
@@ -177,31 +177,25 @@ class Catalogue:
         No cursor is open while the caller computes. A model that has been changed or removed since it was listed is
         left out, and the revision then differs.
         """
-        from ienet.model import read_model
-
         remaining = iter(wanted)
         while batch := list(islice(remaining, MODELS_PER_QUERY)):
             ids = [one for one in batch if isinstance(one, str)]
             listed = {listing.id: listing for listing in self.entries(ids=ids)} if ids else {}
             listings = [listed.get(one) if isinstance(one, str) else one for one in batch]
-            for listing, encoded in self._documents(list(filter(None, listings))):
-                model = read_model(encoded.decode())
-                if listing.protected:
-                    model = model.protecting(
-                        {element.name for element in model.elements}.intersection(listing.protected)
-                    )
-                yield listing, model
+            for listing, encoded in self.documents(list(filter(None, listings))):
+                yield listing, model_of(listing, encoded)
 
     def _structures(self, listings: Sequence[Listing]) -> Iterator["Structure"]:
         from ienet.model import Structure
 
-        for listing, encoded in self._documents(listings):
+        for listing, encoded in self.documents(listings):
             document = encoded.decode()
             # A later model may have dropped an element that the Reality Model protects.
             names = {element["name"] for element in document["models"]["irreducibleElement"]["elements"]}
             yield Structure.from_checked(document, protected=names.intersection(listing.protected))
 
-    def _documents(self, listings: Sequence[Listing]) -> list[tuple[Listing, Encoded]]:
+    def documents(self, listings: Sequence[Listing]) -> list[tuple[Listing, Encoded]]:
+        """The documents of the listings, for `model_of`. One that has changed since is left out, as in `models`."""
         found = {}
         for reference in (False, True):
             keys = [listing.key for listing in listings if listing.reference == reference]

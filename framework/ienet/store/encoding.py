@@ -39,6 +39,9 @@ class Encoded:
         self.key = key
         self.fields = fields
 
+    def __reduce__(self) -> tuple[type[Self], tuple[Any, bytes]]:
+        return type(self), (self.key, bytes(self.fields))
+
     @classmethod
     def from_checked(cls, document: dict[str, Any]) -> Self:
         """A document that passed ``ienet_schema.check``, in the number types that the schema demands."""

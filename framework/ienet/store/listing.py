@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import ienet_schema
 from ienet.store.encoding import Document, Encoded
+
+if TYPE_CHECKING:
+    from ienet.model import Model
 
 MOST_PROBLEMS_KEPT = 5
 
@@ -58,6 +61,16 @@ class Listing(NamedTuple):
         values = self._asdict() | {"protected": list(self.protected), "tags": list(self.tags)}
         del values["key"], values["problems"]
         return values | {"problems": list(self.problems)} if self.problems else values
+
+
+def model_of(listing: Listing, encoded: Encoded) -> "Model":
+    """The model in a listing's document, with those of its protected elements that it still has."""
+    from ienet.model import read_model
+
+    model = read_model(encoded.decode())
+    if not listing.protected:
+        return model
+    return model.protecting({element.name for element in model.elements}.intersection(listing.protected))
 
 
 def summarise(
