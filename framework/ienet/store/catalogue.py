@@ -68,7 +68,7 @@ class Catalogue:
 
     def count(self, *, search: str | None = None, population: Names = None, tags: Names = None) -> int:
         """How many structures `page` has to give."""
-        return self._entries.countdocuments(self._query(search, population, tags))
+        return self._entries.count_documents(self._query(search, population, tags))
 
     def select(self, *, search: str | None = None, population: Names = None, tags: Names = None) -> list[str]:
         """The ids of those structures, in order."""
