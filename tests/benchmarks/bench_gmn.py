@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
+from random import Random
 
 import numpy as np
 
@@ -18,10 +19,11 @@ from tests.support.data import AUTHORS_DATA
 PIERS_AND_COLUMNS = [(1, 6), (2, 3), (3, 2), (6, 1), (2, 6), (3, 4), (4, 3), (6, 2)]
 PEAK_MEMORY = """
 import resource, sys, ienet
-bridges = ienet.generate("slab-bridge", count=40, piers="74-90", columns=2)
-large = sorted(bridges, key=lambda bridge: abs(len(bridge["models"]["irreducibleElement"]["elements"]) - 475))[:2]
+bridges = ienet.generate("slab-bridge", count=20, piers="72-78", columns=3)
+size = lambda bridge: len(bridge["models"]["irreducibleElement"]["elements"])
+large = sorted((bridge for bridge in bridges if size(bridge) >= 470), key=size)[:2]
 ienet.compare(large[:1], large[1:], algorithm="gmn", model=sys.argv[1])
-print(*(len(bridge["models"]["irreducibleElement"]["elements"]) for bridge in large))
+print(*map(size, large))
 try:
     # On Linux, ru_maxrss would count the memory of the process that started this one.
     print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
@@ -132,7 +134,10 @@ def chance_of_one_class(known, test):
 
 def throughput(weights, bridges):
     scorer = Scorer(ienet.algorithm("gmn", model=weights))
-    graphs = {each.key: each for each in (scorer.represent(bridge.model).canonical() for bridge in bridges[::7])}
+    graphs = {
+        each.key: each
+        for each in (scorer.represent(bridge.model).canonical() for bridge in Random(0).sample(bridges, 400))
+    }
     chosen = sorted(list(graphs.values())[:256], key=lambda each: len(each.graph))
     seconds = best_time(lambda: list(score_on_threads(scorer.chunk_pairs(chosen))))
     a, b = np.array([len(each.graph) for each in chosen])[np.array(np.triu_indices(len(chosen), 1))]

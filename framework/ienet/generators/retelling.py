@@ -12,13 +12,15 @@ KEPT_AS_WRITTEN = frozenset({"parameters", "environmental"})
 """The conditions of a material test, some of whose units the schema fixes."""
 
 
-def retell(document: Json, rng: Random) -> Json:
+def retell(document: Json, rng: Random, *, reworded: bool = True) -> Json:
     """The document as another author might have written it. It has the same id and the same canonical graph.
 
     Members are merged or cut into pieces, with volumes conserved; a joint at a cut goes to either piece or to both;
-    grounds are shared or separate; and the result is `reword`-ed. Outlines can be retold too.
+    grounds are shared or separate; and the result is `reword`-ed, unless not `reworded`, which is twice as fast and
+    shares unchanged parts with the document given. Outlines can be retold too.
     """
-    return reword(_with_model(document, redivide(document["models"]["irreducibleElement"], rng)), rng)
+    retold = _with_model(document, redivide(document["models"]["irreducibleElement"], rng))
+    return reword(retold, rng) if reworded else retold
 
 
 def reword(document: Json, rng: Random) -> Json:

@@ -42,7 +42,7 @@ def with_retellings(
         known = vocabulary(specimen.graph for specimen in (*retold.training, *references))
         for specimen in specimens:
             source = specimen.structures[0]
-            model = read_model(retell(source.document, rng))
+            model = read_model(retell(source.document, rng, reworded=False))
             graph = lens.graph(model, f"a retelling of {source.id}")
             is_usable = split is retold.training or vocabulary([graph]) <= known
             is_repeat = graph.key in owner if split is retold.test else graph.key == specimen.graph.key
