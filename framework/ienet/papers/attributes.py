@@ -5,7 +5,7 @@ from statistics import fmean
 
 from ienet.papers.case_study import ARCH, SLABS, STAYED, SUSPENSION, TRUSSES, CaseStudy
 from ienet.papers.charts import line_chart, pair_name, with_marker_line
-from ienet.papers.scores import KERNELS, ROUNDING, RUNGS, Scores, listed
+from ienet.papers.scores import KERNELS, NOTICEABLE, RUNGS, Scores, listed
 from ienet.papers.section import Basis, Finding, Panel, Section, Table, share
 
 FEATURED = list(map(pair_name, [TRUSSES, SLABS, (STAYED, TRUSSES[0]), (ARCH, TRUSSES[0]), (ARCH, SUSPENSION)]))
@@ -21,14 +21,14 @@ def attribute_ladder(study: CaseStudy) -> Section:
     for (kernel, title), part in zip(KERNELS.items(), "ab", strict=True):
         lines = _lines(list(study.ladders[kernel].values()))
         changes = [after - before for line in lines.values() for before, after in pairwise(line)]
-        falls = [change <= ROUNDING for change in changes]
+        falls = [change < NOTICEABLE for change in changes]
         means = [fmean(rung) for rung in zip(*lines.values(), strict=True)]
         rise = "" if all(falls) else f" The largest rise is {max(changes):.3f}."
         findings.append(
             Finding(
                 f"{title}: each further attribute moves structures apart (figure 20{part}).",
-                f"The similarity falls or stays in {share(falls)} steps.{rise} Its mean at each rung is "
-                f"{listed([f'{mean:.3f}' for mean in means])}.",
+                f"The similarity falls, or stays within {NOTICEABLE}, in {share(falls)} steps.{rise} "
+                f"Its mean at each rung is {listed([f'{mean:.3f}' for mean in means])}.",
                 falls,
             )
         )
@@ -36,10 +36,10 @@ def attribute_ladder(study: CaseStudy) -> Section:
         panels.append(Panel(f"{title} (figure 20{part})", line_chart(list(RUNGS), lines, FEATURED)))
     findings.append(
         Finding(
-            "Topology alone counts for far less in the random walk than in GraphHopper (shown for the toys in "
-            "figures 8b and 10b).",
-            f"The mean distance by topology alone is {spreads[0]:.3f} by the random walk and {spreads[1]:.3f} by "
-            "GraphHopper; far less means under a tenth. The paper's smaller figure may come from its lambda.",
+            "Topology alone counts for far less in the random walk than in GraphHopper: the toys' distances are at "
+            "most 1e-7 by one and at least 0.01 by the other (figures 8b and 10b).",
+            f"The bridges' mean distance is {spreads[0]:.3f} by the random walk, which depends on lambda, and "
+            f"{spreads[1]:.3f} by GraphHopper; far less means under a tenth.",
             [spreads[0] < spreads[1] / 10],
         )
     )
@@ -68,7 +68,8 @@ def sweep_of_c(study: CaseStudy) -> Section:
         panels.append(Panel(title, with_marker_line(line_chart(C_VALUES, lines, FEATURED, **axis), "x", PAPERS_C)))
     setup = (
         "Two elements of the generated bridges stop matching when their volumes differ by c. As c grows, every "
-        "score must tend to the score without sizes. That is why ienet compares ratios of volumes by default."
+        "score must tend to the score without sizes, so a settled score is one in which sizes have stopped counting. "
+        "That is why ienet compares ratios of volumes by default."
     )
     return Section("The sweep of c", "figure 21", Basis.STAND_IN, setup, findings, [panels])
 
@@ -89,7 +90,7 @@ def thresholds(study: CaseStudy) -> Section:
         ),
         Finding(
             "For Beam and slab 1 the only suitable source is Beam and slab 2 (figure 23b).",
-            f"That scores {scores[SLABS]:.3f}. The next best, {others[0]}, scores {scores[slab, others[0]]:.3f}.",
+            f"That scores {scores[SLABS]:.3f}. The best other, {others[0]}, scores {scores[slab, others[0]]:.3f}.",
             [scores[SLABS] >= THRESHOLD, scores[slab, others[0]] < THRESHOLD],
         ),
         Finding(
@@ -101,7 +102,7 @@ def thresholds(study: CaseStudy) -> Section:
     panels = []
     for target, part in ((truss, "a"), (slab, "b")):
         lines = {other: [rung[target, other] for rung in ladder.values()] for other in scores.names if other != target}
-        chart = with_marker_line(line_chart(list(RUNGS), lines, list(lines)), "y", THRESHOLD)
+        chart = with_marker_line(line_chart(list(RUNGS), lines, scores.names), "y", THRESHOLD)
         panels.append(Panel(f"Sources for {target} (figure 23{part})", chart))
     rows = [[target, _suitable(scores, target), _suitable(defaults, target)] for target in scores.names]
     return Section(

@@ -83,9 +83,10 @@ def against_forms(bridges: MatchingSet) -> Section:
         "figure 10",
         bridges.basis,
         "The same bridges against one reference form for each number of spans. The authors publish two sets: final "
-        "forms, whose deck is one element, and interim forms, whose deck is in pieces. The paper does not say which "
-        f"it used; its rules can reach only the interim forms, so those serve here, {bridges.forms_origin}. Where a "
-        "rule may drop either of two joints, ienet's choice may differ from the authors'.",
+        "forms, with one piece of deck on each column, and interim forms, with one more at each end. The paper does "
+        "not say which it used. Its rules cannot remove a piece at an end, so figures 10a and 10b use the interim "
+        f"forms here, and the table has both. {bridges.forms_origin} Where a rule may drop either of two joints, "
+        "ienet's choice may differ from the authors'.",
         findings,
         [
             [

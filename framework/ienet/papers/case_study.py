@@ -61,13 +61,13 @@ def seven_kinds(study: CaseStudy, budget: int) -> Section:
         hops.grouping("So does GraphHopper (figure 19b).", TRUSSES, SLABS),
         Finding(
             "The random walk overrates the cable-stayed bridge against the trusses, putting it above the pair of "
-            "beam-and-slab bridges. GraphHopper has these the right way round.",
+            "beam-and-slab bridges. GraphHopper has these the right way round (figure 19).",
             f"Against Truss 1 it scores {walks[mixed]:.3f} by the random walk, where the pair has {walks[SLABS]:.3f}; "
             f"by GraphHopper {hops[mixed]:.3f}, where the pair has {hops[SLABS]:.3f}.",
             [walks[mixed] > walks[SLABS], hops[mixed] < hops[SLABS]],
         ),
         Finding(
-            "By both kernels the suspension bridge is most like the arch, and next the cable-stayed bridge.",
+            "By both kernels the suspension bridge is most like the arch, then the cable-stayed bridge (figure 19).",
             f"{', then '.join(nearest[0])} by the random walk; {', then '.join(nearest[1])} by GraphHopper.",
             [order == [ARCH, STAYED] for order in nearest],
         ),
@@ -80,7 +80,7 @@ def seven_kinds(study: CaseStudy, budget: int) -> Section:
         speed,
     ]
     rows = [[name, f"{published:.4f}", f"{ours:.4f}"] for name, published, ours in values]
-    drawings = [graph_panel(name, ienet.reduce(bridge, "none").graph) for name, bridge in study.bridges.items()]
+    drawings = {name: graph_panel(name, ienet.reduce(bridge, "none").graph) for name, bridge in study.bridges.items()}
     defaults = Scores.of(study.bridges, "graphhopper", "canonical")
     return Section(
         "Seven bridges",
@@ -91,8 +91,7 @@ def seven_kinds(study: CaseStudy, budget: int) -> Section:
         "whether the paper's patterns carry over to similar bridges, not whether its numbers are right.",
         findings,
         [
-            drawings[:4],
-            drawings[4:],
+            *([drawings[name] for name in row] for row in ((ARCH, STAYED, SUSPENSION), SLABS, TRUSSES)),
             [walks.panel("Random walk (figure 19a)"), hops.panel("GraphHopper (figure 19b)")],
             [
                 jaccard.panel("Jaccard index with types (figure 24)"),

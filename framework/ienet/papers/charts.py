@@ -29,7 +29,8 @@ def line_chart(
         }
 
     traces = [trace(name, FAINT, is_featured=False) for name in lines if name not in featured]
-    traces += [trace(name, colour, is_featured=True) for name, colour in zip(featured, PALETTE, strict=False)]
+    colours = zip(featured, PALETTE, strict=False)
+    traces += [trace(name, colour, is_featured=True) for name, colour in colours if name in lines]
     axis = {"automargin": True, "gridcolor": "#eee", "zeroline": False}
     return figure(
         traces,
@@ -56,5 +57,5 @@ def pair_name(pair: Pair) -> str:
 def graph_panel(name: str, graph: Graph) -> Panel:
     """A small drawing of a graph."""
     drawing = graph_view(graph)
-    drawing["layout"]["height"] = 300
+    drawing["layout"]["height"] = 340
     return Panel(f"{name}: {len(graph):,} nodes", drawing)

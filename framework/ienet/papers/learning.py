@@ -11,9 +11,11 @@ from ienet.papers.matching_set import Bridge, MatchingSet, SpanScores
 from ienet.papers.section import Basis, Finding, Section, Table, share
 from ienet.progress import Progress
 from ienet.registry import plugin
+from ienet.training import Report
 
 PAIRS = "Learning to match bridges", "figure 13"
 FORMS = "Learning to match reference forms", "figure 14"
+WIDER = "A wider test, on 2 to 10 spans, beside merely counting labels"
 SCALE = (
     "The paper stretches each batch of scores to run from 0 to 1. ienet's scale is fixed with the weights, so orders "
     "can be compared with the paper's, and values cannot."
@@ -29,8 +31,8 @@ class Course:
     seed: int
     progress: Progress
 
-    def run(self, forms: Sequence[Bridge] | None) -> tuple[SpanScores, Table]:
-        """Train on the numbers of spans, and score the shown bridges. The table is the training's own test."""
+    def run(self, forms: Sequence[Bridge] | None) -> tuple[SpanScores, Report]:
+        """Train on the numbers of spans, and score the shown bridges. The report has the training's own test."""
         examples = self.bridges.training
         training = ienet.train(
             [bridge.structure for bridge in examples],
@@ -42,20 +44,20 @@ class Course:
             **self.options,
         )
         scores = SpanScores.of(self.bridges.shown, forms, algorithm="gmn", model=training.weights)
-        caption = f"A wider test, on 2 to 10 spans, beside merely counting labels. {training.report.summary()}"
-        return scores, Table(caption, training.report.table())
+        return scores, training.report
 
 
 def learned_pairs(course: Course) -> Section:
     """A network that was trained on pairs of bridges as written."""
     if obstacle := _obstacle():
         return Section(*PAIRS, Basis.NOT_RUN, obstacle, [])
-    scores, table = course.run(None)
+    scores, report = course.run(None)
     setup = (
-        f"gmn trains briefly on pairs from {len(course.bridges.training):,} other bridges as written, alike if their "
-        f"spans are equal in number. It never sees the graph of a bridge in the figure. {SCALE}"
+        f"gmn trains briefly on pairs from {report.graphs['training']:,} other graphs as written, alike if their spans "
+        "are equal in number. It never sees the graph of a bridge in the figure. The task is an easy one, since the "
+        f"number of columns gives the class. {SCALE}"
     )
-    exhibits = [scores.panel("Graph matching network (figure 13)")], table
+    exhibits = [scores.panel("Graph matching network (figure 13)")], Table(WIDER, report.table())
     return Section(*PAIRS, course.bridges.basis, setup, _pattern(scores, "bridges"), exhibits)
 
 
@@ -64,7 +66,7 @@ def learned_forms(course: Course) -> Section:
     bridges = course.bridges
     if obstacle := _obstacle():
         return Section(*FORMS, Basis.NOT_RUN, obstacle, [])
-    learned, table = course.run(bridges.interim_forms)
+    learned, report = course.run(bridges.interim_forms)
     ruled = SpanScores.of(bridges.shown, bridges.interim_forms, algorithm="mcs", form="paper")
     reported = "The rules lead the seven-span bridge #6-124 to the five-span form; the network finds the right one."
     if (row := bridges.named(7, 124)) is None:
@@ -88,7 +90,7 @@ def learned_forms(course: Course) -> Section:
         learned.panel("Graph matching network (figure 14b)"),
     ]
     setup = f"A second network trains on the same bridges, each paired with the interim reference forms. {SCALE}"
-    return Section(*FORMS, bridges.basis, setup, findings, [panels, table])
+    return Section(*FORMS, bridges.basis, setup, findings, [panels, Table(WIDER, report.table())])
 
 
 def _pattern(scores: SpanScores, partner: str) -> list[Finding]:

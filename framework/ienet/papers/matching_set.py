@@ -52,11 +52,10 @@ class MatchingSet:
         # Many bridges are written alike, and a twin in training would give the answer away.
         seen = set(map(_graph_key, shown))
         training = [bridge for bridges in classes.values() for bridge in bridges if _graph_key(bridge) not in seen]
-        interim = data.interim_forms or {spans: interim_form(spans) for spans in SPANS}
-        final = data.final_forms or {
-            spans: Structure.from_document(ienet.reduce(form).document) for spans, form in interim.items()
-        }
-        forms = ([Bridge(f"{spans} spans", spans, each[spans]) for spans in SPANS] for each in (interim, final))
+        interim, final = (
+            [Bridge(f"{spans} spans", spans, found.get(spans) or reference_form(spans, ends=ends)) for spans in SPANS]
+            for found, ends in ((data.interim_forms, True), (data.final_forms, False))
+        )
         origin = (
             f"The {len(shown)} bridges are from the authors' matching data set: the three that the paper's text "
             "names, and others drawn by the seed, since the paper does not list its own."
@@ -64,9 +63,11 @@ class MatchingSet:
             else f"The {len(shown)} bridges are generated, with the variations that the paper describes. "
             "The authors' own are used if the data folder holds them."
         )
-        forms_origin = "read from the authors' files" if data.interim_forms else "written by ienet to the same pattern"
+        read, written = "read from the authors' files", "written by ienet to the authors' pattern"
+        sources = dict.fromkeys(read if found else written for found in (data.interim_forms, data.final_forms))
+        forms_origin = f"The interim and final forms are {' and '.join(sources)}."
         basis = Basis.AUTHORS if data.bridges else Basis.STAND_IN
-        return cls(shown, training, next(forms), next(forms), basis, origin, forms_origin)
+        return cls(shown, training, interim, final, basis, origin, forms_origin)
 
     def named(self, spans: int, number: int) -> int | None:
         """The row of one of the authors' bridges, if it is shown."""
@@ -130,16 +131,17 @@ def label(spans: int, number: int) -> str:
     return f"{spans} (#{spans - 1}-{number})"
 
 
-def interim_form(spans: int) -> Structure:
-    """A deck with one piece on each column and one at each end, as the paper's three rules leave it at best."""
-    decks = [f"deck-{place}" for place in range(spans + 1)]
-    columns = {f"column-{place}": deck for place, deck in enumerate(decks[1:-1], 1)}
+def reference_form(spans: int, *, ends: bool) -> Structure:
+    """A deck with one piece on each column and, in an interim form, one more at both `ends`."""
+    carried = [f"deck-{place}" for place in range(1, spans)]
+    decks = ["deck-left", *carried, "deck-right"] if ends else carried
+    columns = {f"column-{place}": deck for place, deck in enumerate(carried, 1)}
     grounds = {f"ground-{place}": held for place, held in enumerate([decks[0], *columns, decks[-1]])}
     elements: dict[str, dict[str, Any] | None] = dict.fromkeys(grounds)
     elements |= {name: {"contextual": {"type": name.partition("-")[0]}} for name in (*decks, *columns)}
     kinds = {"perfect": pairwise(decks), "joint": columns.items(), "boundary": grounds.items()}
     links = [(kind, a, b) for kind, pairs in kinds.items() for a, b in pairs]
-    return as_structure(outline(elements, links), f"reference-form-{spans}-spans")
+    return as_structure(outline(elements, links), f"{'interim' if ends else 'final'}-form-{spans}-spans")
 
 
 def _generated(spans: int, count: int, seed: int) -> dict[int, Structure]:

@@ -23,6 +23,8 @@ RUNGS = {
     "+ sizes": {"attributes": "material,size"},
 }
 ROUNDING = 1e-9
+NOTICEABLE = 0.01
+"""A score that changes by less than this has stayed."""
 
 
 @dataclass(frozen=True)

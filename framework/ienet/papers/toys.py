@@ -5,7 +5,7 @@ from itertools import combinations
 
 import ienet
 from ienet.papers.charts import graph_panel
-from ienet.papers.scores import KERNELS, ROUNDING, Cast, Scores, ladder_scores, listed
+from ienet.papers.scores import KERNELS, NOTICEABLE, Cast, Scores, ladder_scores, listed
 from ienet.papers.section import Basis, Finding, Panel, Section, share
 from ienet.papers.toy_models import AEROPLANES, BRIDGES, GEOMETRY_OF_SHAPE, TURBINE, AuthorsToys
 
@@ -25,7 +25,7 @@ def toy_shapes(stand_ins: Cast, authors: AuthorsToys | None) -> Section:
     alike, unlike = (AEROPLANES, (BRIDGES[1], BRIDGES[2])), (BRIDGES[0], AEROPLANES[0])
     bridges, mixed = (BRIDGES[0], BRIDGES[2]), (TURBINE, BRIDGES[1])
     partner = typed.ranked(TURBINE)[0]
-    falls = [typed[pair] <= bare[pair] + ROUNDING for pair in typed.pairs]
+    falls = [typed[pair] < bare[pair] + NOTICEABLE for pair in typed.pairs]
 
     findings = [
         _common_sizes(jaccard, authors),
@@ -48,7 +48,7 @@ def toy_shapes(stand_ins: Cast, authors: AuthorsToys | None) -> Section:
         ),
         Finding(
             "Adding shapes to the topology moves structures apart (figure 6b).",
-            f"The WL similarity falls or stays for {share(falls)} pairs.",
+            f"The WL similarity falls, or stays within {NOTICEABLE}, for {share(falls)} pairs.",
             falls,
         ),
     ]
@@ -78,7 +78,7 @@ def toy_attributes(stand_ins: Cast) -> Section:
     walks, hops = (ladder_scores(stand_ins, kernel, SHAPES) for kernel in KERNELS)
     by_material, by_walk, by_hop = walks["+ materials"], walks["+ sizes"], hops["+ sizes"]
     light = AEROPLANES[1]
-    falls = [by_walk[light, other] < by_material[light, other] - ROUNDING for other in by_walk.ranked(light)]
+    falls = [by_walk[light, other] <= by_material[light, other] - NOTICEABLE for other in by_walk.ranked(light)]
     closest = [max(combinations(BRIDGES, 2), key=scores.__getitem__) for scores in (by_walk, by_hop)]
 
     findings = [
@@ -87,7 +87,7 @@ def toy_attributes(stand_ins: Cast) -> Section:
         ),
         Finding(
             "Sizes move the light aeroplane away from all the others, the airliner included (figure 8).",
-            f"Its random-walk similarity falls for {share(falls)}; with the airliner it goes from "
+            f"Its random-walk score falls by {NOTICEABLE} or more with {share(falls)}. With the airliner it goes from "
             f"{by_material[AEROPLANES]:.4f} to {by_walk[AEROPLANES]:.4f}.",
             falls,
         ),
