@@ -21,12 +21,13 @@ class Reporter:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._lock = threading.Lock()
+        self._stage = ""
         self._next = 0.0
 
     def __call__(self, stage: str, done: int, total: int | None) -> None:
         with self._lock:
-            if time.monotonic() >= self._next:
-                self._next = time.monotonic() + TICK_SECONDS
+            if time.monotonic() >= self._next or stage != self._stage:
+                self._stage, self._next = stage, time.monotonic() + TICK_SECONDS
                 self._connection.send(("progress", (str(stage), int(done), None if total is None else int(total))))
 
 

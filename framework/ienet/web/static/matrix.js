@@ -3,6 +3,8 @@ import { address, api, ask, attempt, button, byId, card, caveats, count, element
 import { draw, plotArea, saveImage } from "./plot.js";
 import { readSelection } from "./selection.js";
 
+const MOST_NAMED_COLUMNS = 14;
+
 async function download(question, place, filename) {
   await attempt(place, async () => {
     fill(place, element("p.alert.alert-secondary", { role: "status" }, "Preparing the file"));
@@ -18,7 +20,7 @@ async function showMatrix() {
   const question = Object.fromEntries(values);
   if (query.has("selected") || query.has("id")) question.id = query.has("id") ? query.getAll("id") : readSelection();
   const result = await api("/api/matrix/heatmap", question);
-  const [area, outcome] = [plotArea("The matrix of similarities", ".screenful"), element("div")];
+  const [area, outcome] = [plotArea("The matrix of similarities"), element("div")];
   const saved = { ...question, id: result.rows };
   const tools = element(
     "span.d-inline-flex.flex-wrap.align-items-center.gap-2",
@@ -30,6 +32,9 @@ async function showMatrix() {
   );
   const method = element("p.small.text-secondary", {}, `Similarity by ${methodText(result)}`);
   fill(byId("matrix"), caveats(result.caveats), outcome, card(count(result.rows.length, "structure"), tools, area), method);
+
+  // The columns are in the order of the rows, and their names would take half the height of a laptop's screen.
+  if (result.rows.length > MOST_NAMED_COLUMNS) result.figure.layout.xaxis.showticklabels = false;
 
   // The first click of a double-click must not leave the page.
   let leaving;

@@ -34,7 +34,7 @@ function matches(pair) {
 async function showPair() {
   const pair = await api(address("/api/pair", valuesOf(byId("question"))));
   const areas = { a: plotArea("The graph of A"), b: plotArea("The graph of B"), ladder: plotArea("The ladder of scores", ".ladder") };
-  const key = pair.shares ? "A node's area is its share." : pair.matches ? "Unmatched elements are faint." : "";
+  const key = pair.shares ? "In the graphs, a node's area is its share of the score." : pair.matches ? "In the graphs, unmatched elements are faint." : "";
   const warnings = [
     pair.left_out.length && `Left out, as the two models do not both describe it: ${pair.left_out.join(", ")}.`,
     pair.upper > pair.similarity && "This score is not proven: the true one lies within the range shown.",
@@ -45,13 +45,13 @@ async function showPair() {
     element("div.score", {}, score(pair.similarity, pair.upper, 4)),
     element("p.small.text-secondary.mb-1", {}, `Similarity by ${methodText(pair)}`),
     pair.notes.map((note) => element("p.mb-0", {}, note)),
-    pair.ladder && element("p.mb-0", {}, "The ladder shows the score as one more attribute is read at each step."),
+    element("p.mb-0", {}, pair.ladder && "The ladder reads one more attribute at each step. ", key),
   );
   fill(
     byId("pair"),
     caveats(warnings.filter(Boolean)),
     element("section.card", {}, pair.ladder ? element("div.columns.m-0", {}, verdict, areas.ladder) : verdict),
-    element("div.columns", {}, SIDES.map((side) => card([`${side.toUpperCase()}: `, link(pair[side])], key, areas[side]))),
+    element("div.columns", {}, SIDES.map((side) => card([`${side.toUpperCase()}: `, link(pair[side])], "", areas[side]))),
     pair.shares && element("div.columns", {}, shares(pair)),
     pair.matches && element("div.columns", {}, matches(pair)),
   );

@@ -16,7 +16,7 @@ const SETTINGS = {
   toImageButtonOptions: { filename: "ienet", scale: 2 },
 };
 
-export const plotArea = (label, style = "") => element(`div.plot${style}`, { role: "img", "aria-label": label });
+export const plotArea = (label, style = "") => element(`div.plot${style}`, { role: "figure", "aria-label": label });
 
 /** Draw a figure to fill an area that is in the page. `onPoint` gets each point that is clicked. */
 export async function draw(area, { data, layout }, onPoint) {

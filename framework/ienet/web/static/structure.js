@@ -64,7 +64,11 @@ function showSolids() {
       isEmpty ? quiet("No element has both a place and a size, so there is nothing to draw.") : area,
       undrawable.length > 0 && element("details.px-3.pb-2", { open: isEmpty }, summary, reasons),
     );
-    if (!isEmpty) await draw(area, figure);
+    if (isEmpty) return;
+    // The camera is placed for a wide area, so in a narrow one it steps back.
+    const { eye } = figure.layout.scene.camera;
+    for (const axis in eye) eye[axis] *= Math.max(1, (1.35 * area.clientHeight) / area.clientWidth);
+    await draw(area, figure);
   });
 }
 
@@ -116,6 +120,10 @@ byId("protect")?.addEventListener("click", () =>
     location.reload();
   }),
 );
+byId("enlarge").addEventListener("click", () => {
+  byId("enlarge").setAttribute("aria-pressed", byId("views").classList.toggle("enlarged"));
+  dispatchEvent(new Event("resize"));
+});
 byId("up").addEventListener("change", showSolids);
 
 showGraphs();

@@ -27,7 +27,7 @@ function sourceRow(subject, source, place, { network, threshold }, cells) {
     "tr",
     {},
     element("td.number.text-secondary", {}, place + 1),
-    element("td", {}, link(source.id, name), " ", element("span.small.text-secondary.text-break", {}, population)),
+    element("td.two-lines", {}, link(source.id, name), element("div.small.text-secondary.text-break", {}, population)),
     element("td", {}, source.has_data ? chip("has data", "good") : element("span.text-secondary", {}, "none")),
     element("td.number.fw-semibold", {}, element("a", { href: why, title: "Why?" }, score(source.similarity, source.upper))),
     element("td.w-25", {}, bar(source, threshold)),
@@ -66,7 +66,7 @@ async function showSources() {
   const waiting = () => element("span.text-secondary", { "aria-label": "scoring" }, "…");
   const columns = others.map(() => found.sources.map((_, place) => element("td.number", {}, place < ids.length && waiting())));
   const rows = found.sources.map((source, place) => sourceRow(found.id, source, place, asked, columns.map((cells) => cells[place])));
-  const line = element("td", { colspan: 6 + others.length }, `Threshold ${asked.threshold}: no source below this line is known to reach it.`);
+  const line = element("td", { colspan: 6 + others.length }, `Threshold ${asked.threshold}: the sources below are not known to reach it.`);
   const suitable = found.sources.findLastIndex((source) => source.suitable) + 1;
   if (suitable < rows.length) rows.splice(suitable, 0, element("tr.threshold", {}, line));
 
@@ -82,8 +82,8 @@ async function showSources() {
   const partial = found.sources.some((source) => source.left_out.length)
     ? ["Some sources were compared without something that the two models do not both describe. Knowing less raises a score, so they come last and do not count as suitable."]
     : [];
-  const hint = "Click any score to see why. A range runs from the best match found to a proven upper bound.";
-  fill(panel, caveats([...found.caveats, ...partial]), card(title, methodText(found), element("div.table-responsive", {}, sources)), notes);
+  const hint = `Ranked by ${methodText(found)}. A range runs from the best match found to a proven upper bound.`;
+  fill(panel, caveats([...found.caveats, ...partial]), card(title, "Click any score to see why.", element("div.table-responsive", {}, sources)), notes);
   panel.append(element("p.small.text-secondary", {}, hint, found.sources.length > ids.length && ` Other algorithms score the first ${ids.length}.`));
   return async () => {
     for (const [place, method] of others.entries()) await scoreBeside(found.id, ids, method, columns[place].slice(0, ids.length), notes);

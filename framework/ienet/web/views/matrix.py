@@ -70,8 +70,8 @@ def csv() -> Response:
 def compare_stored(db: Database, progress: Progress, rows: list[str], columns: list[str], method: Method) -> Comparison:
     """Runs in a worker."""
     scorer = method.scorer(db)
-    structures, against = ([db.get(id) for id in ids] for ids in (rows, columns))
-    return ienet.compare(structures, against or None, algorithm=scorer.algorithm, form=scorer.form)
+    against = db.structures(ids=columns) if columns else None
+    return ienet.compare(db.structures(ids=rows), against, algorithm=scorer.algorithm, form=scorer.form)
 
 
 def draw_heatmap(db: Database, progress: Progress, rows: list[str], columns: list[str], method: Method) -> Any:

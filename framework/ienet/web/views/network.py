@@ -107,7 +107,7 @@ def draw_map(db: Database, progress: Progress, name: str, threshold: float, colo
     communities = [community._asdict() for community in graph_map.communities]
     return {
         # Plotly's WebGL scatter compiles code with eval, which the content security policy forbids.
-        "figure": graph_map.plot(colour, webgl=False),
+        "figure": graph_map.figure(colour, webgl=False),
         "nodes": [node._asdict() for node in graph_map.nodes],
         "edges": len(graph_map.edges),
         "communities": [{key: value for key, value in each.items() if key != "members"} for each in communities],

@@ -15,7 +15,7 @@ from ienet.errors import UsageError
 from ienet.model import Structure
 from ienet.model.model import MATERIAL_PROPERTIES
 from ienet.scoring import Reduction
-from ienet.store.export import _line
+from ienet.store.export import extended_json
 from ienet.web.arguments import Arguments
 from ienet.web.methods import method_choices
 from ienet.web.site import site
@@ -73,7 +73,7 @@ def document() -> Response:
     reduction = _reduction(given) if given.text("form") else None
     structure = reduction.structure if reduction else chosen_structure(given)
     name = re.sub(r"[^\w-]+", "_", f"{structure.name}-{reduction.form}" if reduction else structure.name)
-    extended = orjson.loads(_line(reduction.document if reduction else structure.document))
+    extended = orjson.loads(extended_json(reduction.document if reduction else structure.document))
     text = orjson.dumps(extended, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
     return send_file(io.BytesIO(text), "application/json", as_attachment=True, download_name=f"{name}.json")
 
