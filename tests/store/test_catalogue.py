@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from ienet.database import UnknownStructure
 from ienet.errors import IenetError, UsageError
+from ienet.store.listing import model_of
 from ienet.store.upkeep import Upkeep
 from tests.support.stored import as_bson, broken, features, ids, install, model, names, reading
 
@@ -101,7 +102,7 @@ def test_a_write_that_the_server_does_not_tally_is_caught_when_the_model_is_read
     db.import_documents(model())
     listed = db.list()
     raw_db.structures.aggregate([{"$set": {"description": "merged"}}, {"$merge": "structures"}])
-    assert list(db.store.catalogue.models(listed)) == []
+    assert db.store.catalogue.documents(listed) == []
     assert db.get("footbridges/ash").document["description"] == "merged"
 
 
@@ -120,7 +121,9 @@ def test_models_stream_in_the_order_asked_with_their_protection(db):
     db.import_documents([model(f"n{number}", decks=1 + number % 3) for number in range(230)])
     db.protect("footbridges/n7", "deck-2")
     wanted = ids(db.list())[::-1]
-    streamed = {listing.id: found for listing, found in db.store.catalogue.models([*wanted, "footbridges/none"])}
+    streamed = {
+        listing.id: model_of(listing, found) for listing, found in db.store.catalogue.documents(db.list()[::-1])
+    }
     assert list(streamed) == wanted == ids(db.structures(ids=wanted))
     with pytest.raises(UnknownStructure):
         db.structures(ids=[wanted[0], "footbridges/none"])

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from ienet.errors import IenetError, UsageError, unknown
@@ -11,11 +10,11 @@ from ienet.progress import Progress, silent
 from ienet.store.encoding import IDS_PER_QUERY, Encoded, find_by_keys
 from ienet.store.failures import readable_errors
 from ienet.store.layout import SORT_FIELDS, Document, Layout
-from ienet.store.listing import Listing, model_of
+from ienet.store.listing import Listing
 from ienet.store.upkeep import Changes, Upkeep
 
 if TYPE_CHECKING:
-    from ienet.model import Model, Structure
+    from ienet.model import Structure
 
 SORTS = ("id", *SORT_FIELDS)
 WITHOUT_HISTORY = {"models": False}
@@ -171,20 +170,6 @@ class Catalogue:
                 return structures
         raise IenetError("the structures are being rewritten by another program; try again")
 
-    def models(self, wanted: Iterable[str | Listing]) -> Iterator[tuple[Listing, "Model"]]:
-        """The current models, in the order asked for, with their protected elements.
-
-        No cursor is open while the caller computes. A model that has been changed or removed since it was listed is
-        left out, and the revision then differs.
-        """
-        remaining = iter(wanted)
-        while batch := list(islice(remaining, MODELS_PER_QUERY)):
-            ids = [one for one in batch if isinstance(one, str)]
-            listed = {listing.id: listing for listing in self.entries(ids=ids)} if ids else {}
-            listings = [listed.get(one) if isinstance(one, str) else one for one in batch]
-            for listing, encoded in self.documents(list(filter(None, listings))):
-                yield listing, model_of(listing, encoded)
-
     def _structures(self, listings: Sequence[Listing]) -> Iterator["Structure"]:
         from ienet.model import Structure
 
@@ -195,7 +180,7 @@ class Catalogue:
             yield Structure.from_checked(document, protected=names.intersection(listing.protected))
 
     def documents(self, listings: Sequence[Listing]) -> list[tuple[Listing, Encoded]]:
-        """The documents of the listings, for `model_of`. One that has changed since is left out, as in `models`."""
+        """The documents of the listings, for `model_of`. One that has changed since is left out, and the revision moves."""
         found = {}
         for reference in (False, True):
             keys = [listing.key for listing in listings if listing.reference == reference]
