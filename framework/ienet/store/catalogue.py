@@ -180,7 +180,7 @@ class Catalogue:
             yield Structure.from_checked(document, protected=names.intersection(listing.protected))
 
     def documents(self, listings: Sequence[Listing]) -> list[tuple[Listing, Encoded]]:
-        """The documents of the listings, for `model_of`. One that has changed since is left out, and the revision moves."""
+        """The listed documents, for `model_of`. One that has changed since is left out, and the revision moves."""
         found = {}
         for reference in (False, True):
             keys = [listing.key for listing in listings if listing.reference == reference]
