@@ -13,14 +13,14 @@ import numpy as np
 from ienet.plugin import Floats
 from ienet.plugin.kernel_lanes import aligned_zeros, compiled, inlined, load, store, zero_lanes
 from ienet.plugin.kernel_stack import Indices
-from ienet.plugin.node_kernel import material_similarity
+from ienet.plugin.node_kernel import NEGLIGIBLE, material_distance
 from ienet_graphhopper.table import PANEL, Table
 
 CELL = 2 * PANEL
 ABSENT, RISING, FALLING = 0, 1, -1
 """The slope of a column term's size kernel at the present size."""
 
-_material_similarity = inlined(material_similarity)
+_material_distance = inlined(material_distance)
 
 
 class _Panel(NamedTuple):
@@ -67,8 +67,8 @@ def _add_panels(
     for number, label in enumerate(row_labels):
         if label < 0:
             continue
-        lanes = slice(columns.lane_starts[number], columns.lane_starts[number + 1])
-        owners, materials = columns.lane_owners[lanes], columns.lane_materials[lanes]
+        owners = columns.lane_owners[columns.lane_starts[number] : columns.lane_starts[number + 1]]
+        materials = columns.panel_materials[number]
         terms = columns.panel_terms[columns.panel_starts[number] : columns.panel_starts[number + 1]]
         first = 0 if above else owners[0]
         end = rows.owner_count if below else owners[-1] + 1
@@ -81,9 +81,7 @@ def _add_panels(
                 material = rows.material_of[v]
                 if panel.by_material_panel[material] != number:
                     panel.by_material_panel[material] = number
-                    _compare_materials(
-                        rows.materials[material], columns, materials, panel.by_material[material * PANEL :]
-                    )
+                    _compare_materials(rows.materials[material], materials, panel.by_material[material * PANEL :])
                 _add_term(panel, rows, v)
         for row in range(first, end):
             totals, sums = products[row], panel.sums[row * PANEL :]
@@ -145,12 +143,22 @@ def _turn(panel: _Panel, columns: Table, term: int, slope: int) -> None:
 
 
 @inlined
-def _compare_materials(material: Floats, columns: Table, lane_materials: Indices, similarities: Floats) -> None:
-    previous, similarity = -1, 0.0
-    for lane, other in enumerate(lane_materials):
-        if other != previous:
-            previous, similarity = other, _material_similarity(material, columns.materials[other])
-        similarities[lane] = similarity
+def _compare_materials(material: Floats, lane_materials: Floats, similarities: Floats) -> None:
+    ours, theirs = (material[0], material[1], material[2], material[3], material[4]), lane_materials
+    for lane in range(lane_materials.shape[1]):
+        other = theirs[0, lane], theirs[1, lane], theirs[2, lane], theirs[3, lane], theirs[4, lane]
+        similarities[lane] = _decayed(_material_distance(ours, other))
+
+
+@inlined
+def _decayed(distance: float) -> float:
+    """exp(-distance) to 13 figures, in a form that numba can vectorise: the 256th power of a short series."""
+    small, series = min(distance, NEGLIGIBLE) / -256, 1.0
+    for term in range(12, 0, -1):
+        series = 1 + series * (small * (1 / term))
+    for _ in range(8):
+        series *= series
+    return series if distance < NEGLIGIBLE else 0.0
 
 
 @inlined

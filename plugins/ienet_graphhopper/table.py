@@ -43,6 +43,8 @@ class Table(NamedTuple):
     lane_of: Indices
     """Each term's lane in its panel."""
     panel_labels: Colours
+    panel_materials: Floats
+    """By panel, property and lane."""
     panel_starts: Indices
     """Where each panel begins in `panel_terms`."""
     panel_terms: Indices
@@ -50,7 +52,6 @@ class Table(NamedTuple):
     lane_starts: Indices
     """Where each panel's lanes begin."""
     lane_owners: Unsigned
-    lane_materials: Indices
 
 
 def make_table(stack: Stack, owners: Indices, attributes: NodeAttributes, survey: Survey, unit: float | None) -> Table:
@@ -64,7 +65,10 @@ def make_table(stack: Stack, owners: Indices, attributes: NodeAttributes, survey
     lane_labels = label_of[lane_terms]
     slots = (np.arange(len(lane_terms)) - np.searchsorted(lane_labels, lane_labels)) % PANEL
     lane_starts = np.append(np.flatnonzero(slots == 0), len(slots))
-    panel_of = (np.cumsum(slots == 0) - 1)[lane_of]
+    lane_panels = np.cumsum(slots == 0) - 1
+    panel_of = lane_panels[lane_of]
+    panel_materials = np.ones((len(lane_starts) - 1, attributes.materials.shape[1], PANEL))
+    panel_materials[lane_panels, :, slots] = attributes.materials[material_of[lane_terms]]
     row_count = survey.lengths.shape[1]
     return Table(
         owner_count=int(owners.max()) + 1,
@@ -80,11 +84,11 @@ def make_table(stack: Stack, owners: Indices, attributes: NodeAttributes, survey
         cell_count=row_count * (row_count + 1) // 2,
         lane_of=slots[lane_of],
         panel_labels=labels[lane_labels[lane_starts[:-1]]],
+        panel_materials=panel_materials,
         panel_starts=starts_of(np.bincount(panel_of)),
         panel_terms=np.argsort(panel_of, kind="stable"),
         lane_starts=lane_starts,
         lane_owners=owners[lane_terms].astype(np.uint32),
-        lane_materials=material_of[lane_terms],
     )
 
 

@@ -17,6 +17,8 @@ from ienet.plugin.node_kernel import NodeAttributes
 
 MOST_CLASSES = 3200
 """A pair of such graphs takes about 500 MB."""
+MOST_ROUNDS = 256
+"""A graph whose classes still split after so many rounds is left unmerged."""
 MOST_NODES_FOR_DENSE_EIGENVALUES = 200
 
 
@@ -55,7 +57,7 @@ def make_quotients(graphs: Sequence[Graph], attributes: NodeAttributes) -> Quoti
     counts = np.bincount(stack.owners[examples])
     if counts.max() > MOST_CLASSES:
         raise IenetError(
-            f"it has {counts.max():,} distinct elements, and random-walk takes at most {MOST_CLASSES:,}; "
+            f"it has {counts.max():,} elements that cannot be merged, and random-walk takes at most {MOST_CLASSES:,}; "
             "use graphhopper or wl"
         )
     padded = -(-counts // TILE) * TILE
@@ -92,12 +94,14 @@ def make_quotients(graphs: Sequence[Graph], attributes: NodeAttributes) -> Quoti
 def _classes(stack: Stack, attributes: NodeAttributes) -> tuple[Indices, Indices]:
     """Each node's class and each class's first node, in an order that the other graphs have no part in."""
     kinds, examples = runs_of(stack.owners, stack.labels, attributes.material_of, attributes.sizes)
-    colours, count = kinds.astype(np.uint64), 0
-    while count < len(examples) < len(kinds):
-        colours, count = stack.refined(colours), len(examples)
-        examples = np.unique(colours)
-    _, firsts, colour_of = np.unique(colours, return_index=True, return_inverse=True)
-    return runs_of(kinds, firsts[colour_of])
+    colours, counts = kinds.astype(np.uint64), np.bincount(stack.owners[examples])
+    for _ in range(MOST_ROUNDS):
+        colours, before = stack.refined(colours), counts
+        _, firsts, colour_of = np.unique(colours, return_index=True, return_inverse=True)
+        counts = np.bincount(stack.owners[firsts])
+        if (is_settled := counts == before).all():
+            break
+    return runs_of(kinds, np.where(is_settled[stack.owners], firsts[colour_of], np.arange(len(kinds))))
 
 
 def _spectral_radius(graph: Graph) -> float:

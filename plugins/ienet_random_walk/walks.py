@@ -5,6 +5,7 @@ find in a few steps. A vector over pairs of nodes is held as a matrix X, with a 
 so that (A kron B) X is A X B and the product graph is never built.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -22,16 +23,14 @@ from ienet.plugin.kernel_lanes import (
     zero_lanes,
 )
 from ienet.plugin.kernel_stack import Indices
-from ienet.plugin.node_kernel import material_similarity, size_similarity
+from ienet.plugin.node_kernel import NEGLIGIBLE, material_distance, size_similarity
 from ienet_random_walk.quotients import Quotients
 
 WIDE = 32
 TOLERANCE = 1e-9
 """A proven bound on the relative error of a kernel value."""
-NEGLIGIBLE = 1e-30
-"""A smaller k_material counts as 0, since its powers would be subnormal numbers, which are slow."""
 
-_material_similarity = inlined(material_similarity)
+_material_distance = inlined(material_distance)
 _size_similarity = inlined(size_similarity)
 
 
@@ -140,8 +139,9 @@ def _compare_kinds(rows: Quotients, v: int, columns: Quotients, first: int, simi
         if columns.labels[first + w] == rows.labels[v]:
             if columns.material_of[first + w] != previous:
                 previous = columns.material_of[first + w]
-                similarity = _material_similarity(rows.materials[rows.material_of[v]], columns.materials[previous])
-            similarities[w] = similarity * (similarity > NEGLIGIBLE)
+                distance = _material_distance(rows.materials[rows.material_of[v]], columns.materials[previous])
+                similarity = math.exp(-distance) if distance < NEGLIGIBLE else 0.0
+            similarities[w] = similarity
 
 
 @inlined

@@ -12,6 +12,7 @@ from ienet.errors import IenetError
 from ienet_graphhopper import parts
 from ienet_graphhopper.algorithm import COUNT_UNIT
 from tests.support.graphs import make_graph
+from tests.support.kernels import brute_force_kernel
 from tests.support.models import chain
 
 
@@ -93,7 +94,7 @@ def test_a_refusal_names_the_structure():
 def test_random_walk_refuses_too_many_distinct_elements_but_not_many_alike():
     algorithm, star = ienet.algorithm("random-walk"), nx.star_graph(5000)
     assert scores(algorithm, [shaped(star)]).item() == pytest.approx(1)
-    with pytest.raises(IenetError, match=r"5,001 distinct elements.*at most 3,200"):
+    with pytest.raises(IenetError, match=r"5,001 elements.*at most 3,200"):
         algorithm.prepare_block([shaped(star, volumes=np.arange(1, 5002))])
 
 
@@ -101,6 +102,12 @@ def test_a_large_graphs_spectral_radius_sets_its_decay():
     # Every node of a ring starts 2^n walks of n steps, and the radius is 2, so each pair of nodes adds 1 / (1 - decay).
     rings = [shaped(nx.cycle_graph(count)) for count in (5, 300)]
     assert ienet.algorithm("random-walk").gram(rings) == pytest.approx(2 * np.outer([5, 300], [5, 300]))
+
+
+def test_a_graph_too_long_to_merge_scores_as_defined():
+    long, short = shaped(nx.path_graph(540)), shaped(nx.path_graph(2))
+    values = ienet.algorithm("random-walk").gram([short, long], [short])
+    assert values.ravel() == pytest.approx([brute_force_kernel("random-walk", each, short) for each in (short, long)])
 
 
 def test_tables_that_are_cut_up_and_not_kept_give_the_same_scores(monkeypatch):

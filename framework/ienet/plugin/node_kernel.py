@@ -17,14 +17,20 @@ SIZE_RATIO = 1000
 EXPANSION_UNIT = 1e-5
 PAPER_UNITS = (1.0, 1e6, 1e6, 1e-6)
 """kg/m^3, MPa, MPa and 1e-6/K."""
+NEGLIGIBLE = 64.0
+"""From this `material_distance` on, compiled loops take k_material as 0: subnormal products are slow."""
 SAME_MATERIAL = 1e-6
 """Materials closer than this, relative to their values, differ by rounding alone."""
 
 
-def material_similarity(a: Any, b: Any) -> float:
-    """exp(-|x - x'|^2 / (2 s s')), for two materials that are each four scaled properties x, then a width s."""
+def material_distance(a: Any, b: Any) -> float:
+    """|x - x'|^2 / (2 s s'), for two materials that are each four scaled properties x, then a width s.
+
+    k_material is exp(-distance).
+    """
     squared = (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2 + (a[3] - b[3]) ** 2
-    return math.exp(-squared / (2 * a[4] * b[4]))
+    distance: float = squared / (2 * a[4] * b[4])
+    return distance
 
 
 def size_similarity(a: float, b: float) -> float:
@@ -36,7 +42,7 @@ class NodeAttributes(NamedTuple):
     """The nodes of some graphs, numbered through, as the node kernel sees them. What is not read is equal in all."""
 
     materials: Floats
-    """The distinct materials, as `material_similarity` takes them."""
+    """The distinct materials, as `material_distance` takes them."""
     material_of: Indices
     sizes: Floats
     """As `size_similarity` takes them."""
@@ -85,7 +91,7 @@ class AttributedKernel(Kernel):
         """How alike two nodes are, from 0 to 1: ``self.node_kernel(a.nodes[v], b.nodes[w])``."""
         if v["label"] != w["label"]:
             return 0.0
-        by_material = material_similarity(v["scaled_material"], w["scaled_material"])
+        by_material = math.exp(-material_distance(v["scaled_material"], w["scaled_material"]))
         return by_material * size_similarity(v["scaled_size"], w["scaled_size"])
 
     def node_attributes(self, graphs: Sequence[Graph]) -> NodeAttributes:
