@@ -6,8 +6,7 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from ienet.errors import IenetError, UsageError, reason, unknown
-from ienet.plugin import Algorithm, Form, Parameter, Rule
-from ienet.plugin.reader import Reader
+from ienet.plugin import Algorithm, Form, Parameter, Reader, Rule, Trainable
 
 DEFAULT_ALGORITHM = "graphhopper"
 DEFAULT_FORM = "canonical"
@@ -44,6 +43,12 @@ class Plugin:
     def parameters(self) -> tuple[Parameter, ...]:
         """What an algorithm can be given."""
         return self.provides.parameters() if self.kind == "algorithm" and self.provides else ()
+
+    @property
+    def training_parameters(self) -> tuple[Parameter, ...]:
+        """What a trainable algorithm can be given for training."""
+        is_trainable = isinstance(self.provides, type) and issubclass(self.provides, Trainable)
+        return self.provides.trainer.parameters() if is_trainable else ()
 
 
 def plugins() -> list[Plugin]:

@@ -4,7 +4,6 @@ import click
 
 import ienet
 from ienet.cli.main import main
-from ienet.plugin import Trainable
 from ienet.plugin.parameters import as_text
 
 
@@ -14,12 +13,12 @@ def reference():
     for found in ours:
         if found.kind == "algorithm":
             lines += ["", f"### `{found.name}`", "", found.summary, "", *parameter_table(found.parameters)]
-            if issubclass(found.provides, Trainable):
+            if found.training_parameters:
                 lines += [
                     "",
                     f"For `ienet train {found.name}`:",
                     "",
-                    *parameter_table(found.provides.trainer.parameters()),
+                    *parameter_table(found.training_parameters),
                 ]
     lines += [
         "",

@@ -9,6 +9,7 @@ from ienet.cli.options import json_option, parameters_option
 from ienet.cli.output import note, print_json, print_paragraph, printable
 
 if TYPE_CHECKING:
+    from ienet.plugin import Parameter
     from ienet.registry import Plugin
 
 HEADINGS = {"algorithm": "Algorithms", "rule": "Forms and rules", "reader": "Readers"}
@@ -64,14 +65,21 @@ def check(name: str, parameters: dict[str, str]) -> None:
 
 
 def _print_plugin(plugin: "Plugin") -> None:
-    from ienet.plugin.parameters import as_text
-
     version = f" version {plugin.version}," if plugin.version else ""
     click.echo(
         f"\n{click.style(printable(plugin.name), bold=True)} {printable(version)} from {printable(plugin.origin)}"
     )
     print_paragraph(f"CANNOT LOAD: {plugin.error}" if plugin.error else plugin.summary, indent=2)
-    for parameter in plugin.parameters:
+    _print_parameters(plugin.parameters)
+    if plugin.training_parameters:
+        click.echo(f"  For `ienet train {printable(plugin.name)}`:")
+        _print_parameters(plugin.training_parameters)
+
+
+def _print_parameters(parameters: "tuple[Parameter, ...]") -> None:
+    from ienet.plugin.parameters import as_text
+
+    for parameter in parameters:
         click.echo(f"    -p {parameter.name}={as_text(parameter.default)}  ({parameter.allowed})")
         if parameter.help:
             print_paragraph(parameter.help, indent=8)
