@@ -129,7 +129,7 @@ class Networks:
         """
         for status in self.list():
             if status.state in ("stale", "unfinished") and status.updated:
-                self._attempt(status.name, progress, deadline=time.monotonic() + PATIENCE_SECONDS)
+                self._attempt(status.name, progress, deadline=time.monotonic() + PATIENCE_SECONDS, retry=False)
         return self.list()
 
     def drop(self, name: str, *, progress: Progress = silent) -> None:

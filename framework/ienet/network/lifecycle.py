@@ -22,6 +22,10 @@ MOST_ROUNDS = 10
 """A program that never stops changing the structures must not hold an update for ever."""
 
 
+def _is_done(status: NetworkStatus, retry: bool) -> bool:
+    return status.current and not (retry and status.failures)
+
+
 class Lifecycle:
     """The writes to one network. `waiting` is called while another process is writing it, and may raise."""
 
@@ -38,8 +42,11 @@ class Lifecycle:
             if replace or not self._exists_as(definition):
                 writer.now(self._start_afresh, definition, scorer)
 
-    def update(self, *, scheduler: str | None = None, threads: int | None = None) -> NetworkStatus:
-        """Do rounds until the network is current. An outdated one is built again with the installed plugins."""
+    def update(self, *, scheduler: str | None = None, threads: int | None = None, retry: bool = True) -> NetworkStatus:
+        """Do rounds until the network is current. An outdated one is built again with the installed plugins.
+
+        What could not be scored before is tried once more, if `retry`: the cause may have been the machine's.
+        """
         # It loads numba, which queries have no need of.
         from ienet.network.updating import Round
 
@@ -48,8 +55,8 @@ class Lifecycle:
             scoring = partial(score_on_cluster, address=scheduler, progress=self._progress)
         # The check comes after the lease is given up, so a change whose own update did not wait is never missed.
         for _ in range(MOST_ROUNDS):
-            if (network := self._open()).status.current:
-                return network.status
+            if _is_done(status := self._open().status, retry):
+                return status
             with self._turn() as writer:
                 if (network := self._open()).status.state == "outdated":
                     old, scorer = network.definition, network.installed_scorer()
@@ -57,8 +64,9 @@ class Lifecycle:
                         self._start_afresh, Definition.of(scorer, old.populations, old.against, old.keep), scorer
                     )
                     network = self._open()
-                if not network.status.current:
-                    Round(network, writer, scoring, self._progress).run()
+                if not _is_done(network.status, retry):
+                    Round(network, writer, scoring, self._progress).run(threads, retry=retry)
+            retry = False
         return self._open().status
 
     def drop(self) -> None:

@@ -1,16 +1,14 @@
 """Matching a network's members to the catalogue, reading only the models that changed."""
 
+from contextlib import closing
 from hashlib import blake2b
 
-from ienet.errors import IenetError
+from ienet.network.reducing import Reduced, reduce_all
 from ienet.network.stored import StoredNetwork
 from ienet.network.writer import Writer
 from ienet.progress import Progress
-from ienet.store.layout import Document
 from ienet.store.listing import Listing
 from ienet.store.network_contents import Member
-
-MEMBERS_AT_ONCE = 500
 
 
 def content_of(listing: Listing) -> str:
@@ -23,7 +21,7 @@ def content_of(listing: Listing) -> str:
 class Membership:
     """A network's members, and how they differ from the structures that are now in its scope."""
 
-    def __init__(self, network: StoredNetwork) -> None:
+    def __init__(self, network: StoredNetwork, retry: bool) -> None:
         self._network = network
         definition, catalogue = network.definition, network.store.catalogue
         scope = definition.populations and (*definition.populations, *filter(None, [definition.against]))
@@ -38,42 +36,31 @@ class Membership:
             for id, member in self.members.items()
             if id not in listings
             or member.content != content_of(listings[id])
+            or (retry and member.problem)
             # A backup taken during an update can hold a member without its graph.
             or (member.graph and member.graph not in self.stored_graphs)
         }
         self.unread = [listing for id, listing in listings.items() if id not in self.members or id in self.outdated]
 
-    def catch_up(self, writer: Writer, progress: Progress) -> None:
+    def catch_up(self, writer: Writer, threads: int | None, progress: Progress) -> None:
         """Remove the outdated members, and reduce and store the unread ones."""
-        network = self._network
+        network, stage, done = self._network, f"Reducing for {self._network.name}", 0
         writer.later(network.contents.remove_members, self.outdated)
         for id in self.outdated:
             del self.members[id]
-        members: list[Member] = []
-        records: dict[str, Document] = {}
-        done = 0
-        try:
-            for done, (listing, model) in enumerate(network.store.catalogue.models(self.unread), 1):
-                key = problem = None
-                try:
-                    representation = network.scorer.represent(model).canonical()
-                except IenetError as error:
-                    problem = str(error)
-                else:
-                    if (key := representation.key) not in self.stored_graphs:
-                        self.stored_graphs.add(key)
-                        records[key] = representation.to_record()
-                roles = (
-                    network.definition.is_source(listing.population),
-                    network.definition.is_target(listing.population),
-                )
-                members.append(Member(listing.id, listing.population, content_of(listing), key, *roles, problem))
-                self.members[listing.id] = members[-1]
-                if len(members) == MEMBERS_AT_ONCE:
-                    writer.later(network.contents.add_members, members, records)
-                    members, records = [], {}
-                progress(f"Reducing for {network.name}", done, len(self.unread))
-        finally:
-            writer.now(network.contents.add_members, members, records)
+        with closing(reduce_all(network.store.catalogue, self.unread, network.scorer, threads)) as batches:
+            for batch in batches:
+                members = {one.listing.id: self._member(one) for one in batch}
+                records = {one.key: one.record for one in batch if one.key and one.key not in self.stored_graphs}
+                writer.later(network.contents.add_members, list(members.values()), records)
+                self.members |= members
+                self.stored_graphs.update(records)
+                done += len(batch)
+                progress(stage, done, len(self.unread))
         if done < len(self.unread):
             self.revision = None
+
+    def _member(self, reduced: Reduced) -> Member:
+        definition, listing = self._network.definition, reduced.listing
+        roles = definition.is_source(listing.population), definition.is_target(listing.population)
+        return Member(listing.id, listing.population, content_of(listing), reduced.key, *roles, reduced.problem)

@@ -59,6 +59,7 @@ class Search:
     def __init__(self, network: StoredNetwork, subject: str | Structure, sieve: Sieve, progress: Progress) -> None:
         self._network, self._sieve, self._progress = network, sieve, progress
         self._id = subject if isinstance(subject, str) else subject.id
+        self._stage = f"Scoring against {network.name}"
         self._graph: Representation | None = None
         self._failures: list[str] = []
         if isinstance(subject, str):
@@ -115,6 +116,7 @@ class Search:
 
     def _from_new_scores(self, k: int) -> list[tuple[str, Edge]]:
         network = self._network
+        self._progress(self._stage, 0, None)
         graph_of = {one.structure: one.graph for one in network.contents.members() if one.target and one.graph}
         graph_of.pop(self._id, None)
         ids: dict[str, list[str]] = {}
@@ -145,7 +147,7 @@ class Search:
                             edge["upper"] = max(score, float(uppers[place]))
                         yield edge
                     done += len(block.columns)
-                    self._progress(f"Scoring against {network.name}", done, len(keys))
+                    self._progress(self._stage, done, len(keys))
 
     def _ranked(self, edges: Iterable[Edge], ids: Mapping[str, list[str]]) -> dict[str, Edge]:
         """The structures that the edges lead to, best first, without the subject."""

@@ -58,7 +58,7 @@ class StructureEdges:
             return csv_line([text])[:-2] if text else ""
 
         cells = self._for_each_id(cell)
-        omissions = {" ".join(aspects): cell(" ".join(aspects)) for aspects in self._links.left_out}
+        omissions = {", ".join(aspects): cell(", ".join(aspects)) for aspects in self._links.left_out}
         for id, others, values in self._fans():
             *scores, left_out = values.values()
             start, end = f"{cells[id]},", f",{','.join(map(repr, scores))},{omissions[left_out]},{method}"
@@ -123,7 +123,7 @@ class StructureEdges:
                     if self._definition.bounded
                     else {"similarity": similarity}
                 )
-                values = scores | {"left_out": " ".join(links.left_out[omission])}
+                values = scores | {"left_out": ", ".join(links.left_out[omission])}
                 for source in sources[own]:
                     others = targets[other]
                     if source.target and own == other:

@@ -36,17 +36,18 @@ class Round:
         self._network, self._writer, self._scoring, self._progress = network, writer, scoring, progress
         self._contents = network.contents
 
-    def run(self) -> None:
-        """Finish the round that was interrupted, or do a new one."""
+    def run(self, threads: int | None, *, retry: bool) -> None:
+        """Finish the round that was interrupted, or do a new one, which may `retry` what failed before."""
         network, contents = self._network, self._contents
         if network.record["phase"] == Phase.CLEARING:
             self._writer.now(contents.clear)
             self._writer.now(contents.create_indexes)
-        membership = Membership(network)
+        retry = retry and network.record["phase"] == Phase.DONE
+        membership = Membership(network, retry)
         # New structures can wait for the next round, but nothing is scored for one that has gone.
         if network.record["phase"] != Phase.SCORING or membership.outdated:
             self._mark(phase=Phase.READING, round=network.record["round"] + 1)
-            membership.catch_up(self._writer, self._progress)
+            membership.catch_up(self._writer, threads, self._progress)
             self._mark(phase=Phase.SCORING, revision=membership.revision)
 
         members = membership.members.values()
@@ -55,9 +56,14 @@ class Round:
         if network.definition.keep is None and len(targets) > MOST_KEPT:
             raise UsageError(f"a graph keeps at most {MOST_KEPT:,} edges, so {len(targets):,} graphs cannot keep all")
         settled, unsettled = network.records.keys(network.name)
-        settled, unsettled = settled & targets, (settled ^ targets) | unsettled
+        refused = contents.refusals().keys() if retry else set()
+        settled, unsettled = (settled & targets) - refused, (settled ^ targets) | unsettled | refused
         if unsettled:
             self._writer.now(network.records.change_keys, network.name, settled, unsettled)
+        if retry:
+            failed = [*refused, *(kept["graph"] for kept in contents.lists_with_failures())]
+            self._writer.now(contents.remove_lists, failed)
+            self._writer.now(contents.forget_refusals)
         self._forget(unsettled - targets)
         self._score(sources, targets, settled)
         self._writer.now(contents.remove_records, membership.stored_graphs - sources - targets)

@@ -45,6 +45,7 @@ class NetworkContents:
         self._members, self._graphs, self._lists = (store.own(part) for part in ("members", "graphs", "edges"))
         self._name = name
         self._prefix = f"{quote(name, safe='')}/"
+        self._refused = {"network": name, "problem": {"$exists": True}}
         self._all = {"_id": {"$gte": self._prefix, "$lt": f"{self._prefix[:-1]}0"}}
 
     def clear(self) -> None:
@@ -113,9 +114,13 @@ class NetworkContents:
         """Note why the algorithm cannot score a graph."""
         self._graphs.update_one({"_id": self._prefix + key}, {"$set": {"problem": problem}})
 
+    def forget_refusals(self) -> None:
+        """Undo `refuse` for every graph."""
+        self._graphs.update_many(self._refused, {"$unset": {"problem": True}})
+
     def refusals(self) -> dict[str, str]:
         """What `refuse` has noted, by graph."""
-        refused = self._graphs.find({"network": self._name, "problem": {"$exists": True}}, ["graph", "problem"])
+        refused = self._graphs.find(self._refused, ["graph", "problem"])
         return {graph["graph"]: graph["problem"] for graph in refused}
 
     def lists(self, keys: Iterable[str], at_once: int = LISTS_PER_QUERY) -> Iterator[Document]:

@@ -69,7 +69,7 @@ class NetworkRecords:
     def lease(self, name: str, waiting: Callable[[], None]) -> Lease:
         """The lock that every writer of this network holds. `waiting` is called while another process has it."""
         self._store.prepare()
-        return Lease(self._store.own("locks"), f"network {name}")
+        return Lease(self._store.own("locks"), f"network {name}", waiting)
 
 
 def _packed(keys: Iterable[str]) -> bytes:

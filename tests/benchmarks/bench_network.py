@@ -1,0 +1,137 @@
+"""Stored networks of generated slab bridges: building, adding one structure, and asking for the nearest."""
+
+import json
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from statistics import median
+
+import ienet
+from ienet.database import private_server
+from ienet.scoring.threads import thread_count
+from ienet.store.workers import worker_count
+from tests.benchmarks.harness import Measurement, best_time, duration
+from tests.support.data import REPOSITORY
+
+USUAL = 4500
+METHODS = {"wl, unreduced": ("wl", "none"), "graphhopper": ("graphhopper", "canonical")}
+
+
+def run():
+    with tempfile.TemporaryDirectory() as home:
+        try:
+            fill(home, USUAL)
+            for label, method in METHODS.items():
+                yield from describe(f"{label}, {USUAL:,} bridges", in_child(home, USUAL, *method))
+            yield from against_compare(home)
+        finally:
+            private_server(home).stop()
+
+
+def run_large(count=50_000):
+    with tempfile.TemporaryDirectory() as home:
+        try:
+            fill(home, USUAL)
+            fill(home, count)
+            for label, method in METHODS.items():
+                usual, large = (in_child(home, size, *method) for size in (USUAL, count))
+                name = f"{label}, {count:,} bridges"
+                yield from describe(name, large, most_memory=4000, most_for_adding=5)
+                detail = f"{duration(large['nearest'])} and {duration(usual['nearest'])}"
+                ratio = large["nearest"] / usual["nearest"]
+                yield Measurement(f"nearest: {name}, over {USUAL:,}", ratio, "x", detail, at_most=2)
+        finally:
+            private_server(home).stop()
+
+
+def connect(home, count):
+    return ienet.connect(home=home, database=f"bridges_{count}")
+
+
+def fill(home, count):
+    with connect(home, count) as db:
+        assert db.import_documents(ienet.generate("slab-bridge", count)).added == count
+
+
+def describe(name, measured, most_memory=None, most_for_adding=None):
+    build, adding = measured["build"], measured["adding"]
+    yield Measurement(f"Network build: {name}", build, "s", f"{measured['graphs']:,} distinct graphs")
+    detail = "the building process, plus its reducing workers each at their largest; not mongod"
+    yield Measurement(f"Peak memory: {name}", measured["memory"] / 1e6, "MB", detail, at_most=most_memory)
+    detail = f"on disk, with indexes; {measured['bson'] / 1e6:,.0f} MB as BSON"
+    yield Measurement(f"Network size: {name}", measured["disk"] / 1e6, "MB", detail)
+    detail = f"of a build; import and update take {duration(adding)}"
+    yield Measurement(f"Adding one: {name}", 100 * adding / build, "%", detail, at_most=most_for_adding)
+    yield Measurement(f"nearest: {name}", measured["nearest"] * 1e3, "ms", "10 sources; the median of 200 stored ids")
+
+
+def against_compare(home):
+    """Both sides run in this process, warm, on the same number of cores."""
+    method = {"algorithm": "graphhopper", "form": "none"}
+    with connect(home, USUAL) as db:
+        build = best_time(lambda: db.networks.build("n", replace=True, **method))
+        loading = best_time(db.structures, repeats=2)
+        structures = db.structures()
+    alone = best_time(lambda: ienet.compare(structures, **method))
+    times = f"{thread_count()} cores; the build, which reads, reduces, scores and writes, {duration(build)}"
+    name = f"Stored graphhopper build, {USUAL:,} unreduced, over"
+    detail = f"{times}; compare of structures already in memory {duration(alone)}"
+    yield Measurement(f"{name} ienet.compare alone", build / alone, "x", detail, at_most=1.3)
+    detail = f"{times}; loading from MongoDB {duration(loading)}, then compare {duration(alone)}"
+    yield Measurement(f"{name} loading and comparing", build / (loading + alone), "x", detail)
+
+
+def in_child(*arguments):
+    command = [sys.executable, "-m", "tests.benchmarks.bench_network", *map(str, arguments)]
+    return json.loads(subprocess.run(command, cwd=REPOSITORY, check=True, stdout=subprocess.PIPE).stdout)
+
+
+def measure(home, count, algorithm, form):
+    with connect(home, "warming_up") as db:
+        db.import_documents(ienet.generate("slab-bridge", 9))
+        db.networks.build("n", algorithm, form=form, replace=True)
+    with connect(home, count) as db:
+        build = best_time(lambda: db.networks.build("n", algorithm, form=form), repeats=1)
+        network = db.networks["n"]
+        measured = {"build": build, "memory": peak_memory(), "graphs": network.status().graphs, **size_of_network(db)}
+        ids = db.store.catalogue.select()
+        measured["nearest"] = median(best_time(lambda id=id: network.nearest(id), 1) for id in ids[:: len(ids) // 200])
+        measured["adding"] = time_to_add_a_new_graph(db, network)
+        for part in ("networks", "members", "graphs", "edges"):
+            db.store.own(part).drop()
+        db.remove(*set(db.store.catalogue.select()) - set(ids))
+    return measured
+
+
+def time_to_add_a_new_graph(db, network):
+    # No stored bridge has two columns in a pier, so each of these is a new graph. A twin would need no scoring.
+    times = []
+    for document in ienet.generate("slab-bridge", 3, piers="4-6", columns=2):
+        graphs, start = network.status().graphs, time.perf_counter()
+        db.import_documents(document)
+        times.append(time.perf_counter() - start)
+        assert network.status().current and network.status().graphs == graphs + 1
+    return median(times)
+
+
+def peak_memory():
+    # Linux counts the parent's memory at the fork into ru_maxrss, but not into VmHWM.
+    if sys.platform == "linux":
+        with open("/proc/self/status") as status:
+            own = next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) * 1024
+        return own + worker_count() * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024
+    own, worker = (resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return own + worker_count() * worker
+
+
+def size_of_network(db):
+    collections = [db.store.own(part) for part in ("members", "graphs", "edges")]
+    collections[0].database.client.admin.command("fsync")
+    stats = [next(one.aggregate([{"$collStats": {"storageStats": {}}}]))["storageStats"] for one in collections]
+    return {"disk": sum(one["totalSize"] for one in stats), "bson": sum(one["size"] for one in stats)}
+
+
+if __name__ == "__main__":
+    print(json.dumps(measure(*sys.argv[1:])))
