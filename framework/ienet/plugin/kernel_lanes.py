@@ -2,9 +2,10 @@
 
 numba vectorises a loop over an array, but cannot keep a whole row of sums in registers, which is several times
 faster. `Lanes` can, on any processor: LLVM splits them to fit. They add, subtract and multiply, with each other
-and with floats. Arrays must be contiguous, positions count through the flattened array, and nothing checks bounds.
+or after a float. Arrays must be contiguous, positions count through the flattened array, and nothing checks bounds.
 
-This module imports numba, so import it only where you need it.
+This module imports numba, so import it only where you need it. numba's cache watches only the file of a `compiled`
+function: after editing what it calls in another file, touch that one too.
 """
 
 import operator

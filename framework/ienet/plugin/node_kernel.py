@@ -112,8 +112,11 @@ class AttributedKernel(Kernel):
     def compare_block(self, rows: Any, columns: Any) -> Floats:
         """The normalised kernel of every row and column."""
         scores = super().compare_block(rows, columns)
-        # With a width of its own for each graph the Gaussian is no inner product, so a score can pass 1.
-        return np.minimum(scores, 1.0, out=scores) if self.scaling == "paper" else scores
+        if self.scaling == "paper":
+            # With a width for each graph the Gaussian is no inner product, so k(G, H) can pass k(G, G) and k(H, H).
+            # Where it passes even their sum, the Tanimoto form is below -1.
+            scores[abs(scores) > 1] = 1
+        return scores
 
 
 def _median_width(materials: Floats) -> float:
