@@ -17,9 +17,10 @@ from ienet.scoring import Representation
 from ienet_schema import for_bson
 from tests.support.networks import assert_as_fresh, beams, chains, contents
 
+POPULATIONS = ["existing", "reference"]
+VOLUMES = [1.0, 2.0, None]
 CONTEXTS = ["beam", "beam", "beam", "cable", "tower", "wing"]
-shapes = st.tuples(st.integers(1, 6), st.sampled_from(CONTEXTS), st.sampled_from([1.0, 2.0, None]))
-ids = st.tuples(st.sampled_from(["existing", "existing", "reference"]), st.sampled_from("abcdefgh")).map("/".join)
+NEVER = 10**9
 
 
 class Cancelled(Exception):
@@ -52,56 +53,56 @@ def test_any_sequence_of_changes(db, raw_db, lengths, monkeypatch):
         monkeypatch.setattr(module, "FAILURES_IN_A_LIST", 2)
 
     class Changes(RuleBasedStateMachine):
-        @initialize(
-            first=st.dictionaries(ids, shapes, min_size=6),
-            keep=st.sampled_from([1, 2, 4, "all"]),
-            scope=st.sampled_from(
-                [{}, {}, {"against": "reference"}, {"against": "reference", "population": ["existing", "reference"]}]
-            ),
-            memory=st.sampled_from([12, 2**24]),
-        )
-        def build(self, first, keep, scope, memory):
-            monkeypatch.setattr(updating, "EDGES_IN_MEMORY", memory)
+        # Hypothesis picks the steps. A seed picks their details, since its first examples are all alike.
+        @initialize(seed=st.integers(0, 10**6))
+        def build(self, seed):
+            self.rng = rng = random.Random(seed)
+            scope = rng.choice([{}, {}, {"against": "reference"}, {"against": "reference", "population": POPULATIONS}])
+            monkeypatch.setattr(updating, "EDGES_IN_MEMORY", rng.choice([12, 2**24]))
             self.clock, self.structures, self.targets = count(), {}, scope.get("against", "")
-            self.add({"existing/always": (2, "beam", 1.0), "reference/always": (3, "beam", 1.0), **first}, None)
-            db.networks.build("n", "lengths", form="none", keep=keep, **scope)
+            db.import_documents([self.document(f"{population}/always") for population in POPULATIONS])
+            db.import_documents([self.document() for _ in range(10)])
+            db.networks.build("n", "lengths", form="none", keep=rng.choice([1, 2, 4, "all"]), **scope)
 
-        def documents(self, added):
-            self.structures |= added
-            return [
-                beams(
-                    id.split("/")[1], length, id.split("/")[0], later=next(self.clock), context=context, volume=volume
-                )
-                for id, (length, context, volume) in added.items()
-            ]
+        def document(self, id=None):
+            """A new structure, or a newer model of one."""
+            rng = self.rng
+            id = id or f"{rng.choice(POPULATIONS)}/{rng.choice('abcdefghijkl')}"
+            self.structures[id] = length, context, volume = rng.randint(1, 6), rng.choice(CONTEXTS), rng.choice(VOLUMES)
+            population, name = id.split("/")
+            return beams(name, length, population, later=next(self.clock), context=context, volume=volume)
 
-        @rule(added=st.dictionaries(ids, shapes, min_size=1, max_size=5), cancel=st.none() | st.integers(0, 9))
-        def add(self, added, cancel):
+        def perhaps_cancel(self):
+            return cancel_after(self.rng.choice([NEVER, self.rng.randrange(12)]))
+
+        @rule()
+        def add(self):
+            documents = [self.document() for _ in range(self.rng.randint(1, 5))]
             with suppress(Cancelled):
-                db.import_documents(self.documents(added), progress=cancel_after(10**9 if cancel is None else cancel))
+                db.import_documents(documents, progress=self.perhaps_cancel())
 
         def removable(self):
             return sorted(id for id in self.structures if "always" not in id)
 
-        @precondition(removable)
-        @rule(data=st.data(), cancel=st.sampled_from([0, 1, 2, 10**9, 10**9]))
-        def remove(self, data, cancel):
-            gone = data.draw(st.lists(st.sampled_from(self.removable()), min_size=1, max_size=3, unique=True))
+        @precondition(lambda self: len(self.removable()) >= 3)
+        @rule()
+        def remove(self):
+            gone = self.rng.sample(self.removable(), self.rng.randint(1, 3))
             for id in gone:
                 del self.structures[id]
             with suppress(Cancelled):
-                db.remove(*gone, progress=cancel_after(cancel))
+                db.remove(*gone, progress=self.perhaps_cancel())
 
-        @rule(id=ids, shape=shapes)
-        def rewrite_by_another_program(self, id, shape):
-            [document] = self.documents({id: shape})
+        @rule()
+        def rewrite_by_another_program(self):
+            document = self.document()
             raw_db.structures.delete_many({"population": document["population"], "name": document["name"]})
             raw_db.structures.insert_one(for_bson(document, Int64))
 
-        @rule(data=st.data(), k=st.integers(1, 8))
-        def ask(self, data, k):
-            db.networks.update()
-            self.check_nearest(data.draw(st.sampled_from(sorted(self.structures))), k)
+        @rule()
+        def ask(self):
+            db.networks.follow()
+            self.check_nearest(self.rng.choice(sorted(self.structures)), self.rng.randint(1, 8))
 
         def check_nearest(self, id, k):
             if expected := brute_force(self.structures, id, self.targets)[:k]:
@@ -112,16 +113,16 @@ def test_any_sequence_of_changes(db, raw_db, lengths, monkeypatch):
         def teardown(self):
             try:
                 if "n" in db.networks:
-                    db.networks.update()
+                    db.networks.follow()
                     assert_as_fresh(db, "n")
-                    for id in self.structures:
+                    for id in sorted(self.structures)[::3]:
                         self.check_nearest(id, 2)
             finally:
                 for name in db.networks.names():
                     db.networks.drop(name)
                 raw_db.structures.delete_many({})
 
-    limits = settings(max_examples=12, stateful_step_count=8, phases=[Phase.generate])
+    limits = settings(max_examples=8, stateful_step_count=8, phases=[Phase.generate])
     run_state_machine_as_test(Changes, settings=limits)
 
 

@@ -1,11 +1,9 @@
 """Loading the current IE model of each structure in some files."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import ienet_schema
+from ienet.collector import collector_paused
 from ienet.errors import IenetError
 from ienet.files.reading import read
 from ienet.files.report import Entry, Report
@@ -36,7 +34,7 @@ def load_with_report(
     """As `load`, but refused inputs are named in the report, and the good structures are still returned."""
     report = Report()
     latest: Latest = {}
-    with _collector_paused():
+    with collector_paused():
         for entry in read(*paths, population=population, outline=True, progress=progress):
             if entry.document is not None and ienet_schema.is_model(entry.document):
                 entry = _keep_latest(latest, entry, entry.document)
@@ -65,15 +63,3 @@ def _keep_latest(latest: Latest, entry: Entry, document: dict[str, Any]) -> Entr
     latest[entry.origin, new.id] = (newer, entry.undated if newer is new else known_undated)
     note = f"{new.id} has several models: the later one in {newer.source} is used, not the one in {older.source}"
     return entry._replace(warnings=(*entry.warnings, note))
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Structures hold no cycles, so the collector would only walk them again and again as they pile up."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -1,5 +1,6 @@
 """Matching a network's members to the catalogue, reading only the models that changed."""
 
+from collections.abc import Collection
 from contextlib import closing
 from hashlib import blake2b
 
@@ -7,15 +8,12 @@ from ienet.network.reducing import Reduced, reduce_all
 from ienet.network.stored import StoredNetwork
 from ienet.network.writer import Writer
 from ienet.progress import Progress
-from ienet.store.listing import Listing
 from ienet.store.network_contents import Member
 
 
-def content_of(listing: Listing) -> str:
+def content_of(digest: str, protected: Collection[str]) -> str:
     """What a member's graph depends on."""
-    if not listing.protected:
-        return listing.digest
-    return blake2b(repr((listing.digest, sorted(listing.protected))).encode(), digest_size=16).hexdigest()
+    return blake2b(repr((digest, sorted(protected))).encode(), digest_size=16).hexdigest() if protected else digest
 
 
 class Membership:
@@ -26,21 +24,20 @@ class Membership:
         definition, catalogue = network.definition, network.store.catalogue
         scope = definition.populations and (*definition.populations, *filter(None, [definition.against]))
         before = catalogue.revision()
-        listings = {listing.id: listing for listing in catalogue.entries(scope)}
-        self.revision = before if catalogue.revision() == before else None
-        """The catalogue's revision, or None if it moved while it was being read."""
+        contents = {id: content_of(digest, protected) for id, digest, protected in catalogue.contents(scope)}
         self.members = {member.structure: member for member in network.contents.members()}
         self.stored_graphs = network.contents.graph_keys()
         self.outdated = {
             id
             for id, member in self.members.items()
-            if id not in listings
-            or member.content != content_of(listings[id])
+            if member.content != contents.get(id)
             or (retry and member.problem)
             # A backup taken during an update can hold a member without its graph.
             or (member.graph and member.graph not in self.stored_graphs)
         }
-        self.unread = [listing for id, listing in listings.items() if id not in self.members or id in self.outdated]
+        self.unread = catalogue.entries(ids=(id for id in contents if id not in self.members or id in self.outdated))
+        self.revision = before if catalogue.revision() == before else None
+        """The catalogue's revision, or None if it moved while it was being read."""
 
     def catch_up(self, writer: Writer, threads: int | None, progress: Progress) -> None:
         """Remove the outdated members, and reduce and store the unread ones."""
@@ -63,4 +60,5 @@ class Membership:
     def _member(self, reduced: Reduced) -> Member:
         definition, listing = self._network.definition, reduced.listing
         roles = definition.is_source(listing.population), definition.is_target(listing.population)
-        return Member(listing.id, listing.population, content_of(listing), reduced.key, *roles, reduced.problem)
+        content = content_of(listing.digest, listing.protected)
+        return Member(listing.id, listing.population, content, reduced.key, *roles, reduced.problem)

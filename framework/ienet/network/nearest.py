@@ -91,7 +91,8 @@ class Search:
         return Nearest(sources, current, caveats, id=self._id, method=network.definition.method, computed=kept is None)
 
     def _is_unchanged(self, content: str) -> bool:
-        return content == content_of(self._network.store.catalogue.entry(self._id))
+        listing = self._network.store.catalogue.entry(self._id)
+        return content == content_of(listing.digest, listing.protected)
 
     def _from_kept_edges(self, k: int) -> list[tuple[str, Edge]] | None:
         network = self._network

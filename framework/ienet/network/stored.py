@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from ienet import registry
+from ienet.collector import collector_paused
 from ienet.errors import IenetError
 from ienet.network.definition import Definition
 from ienet.network.status import NetworkStatus
@@ -53,6 +54,7 @@ class StoredNetwork:
         }
         return Scorer(registry.algorithm(self.definition.algorithm, **parameters), self.definition.form)
 
+    @collector_paused()
     def representations(self, keys: Iterable[str]) -> dict[str, Representation]:
         """The stored graphs with these keys."""
         return {one["graph"]: Representation.from_record(one["record"]) for one in self.contents.records(keys)}

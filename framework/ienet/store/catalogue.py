@@ -89,6 +89,11 @@ class Catalogue:
             )
         ]
 
+    def contents(self, populations: Names = None) -> Iterator[tuple[str, str, list[str]]]:
+        """The id, digest and protected elements of each of the `entries`, at a fraction of their cost."""
+        for entry in self._entries.find(self._query(None, populations, None), ["digest", "protected"]):
+            yield entry["_id"], entry["digest"], entry["protected"]
+
     def populations(self) -> dict[str, int]:
         """The number of structures in each population."""
         revision, (counted_at, counts) = self.revision(), self._populations

@@ -10,6 +10,7 @@ from pymongo import ReplaceOne
 from pymongo.collection import Collection
 from pymongo.errors import BulkWriteError
 
+from ienet.collector import collector_paused
 from ienet.store.encoding import IDS_PER_QUERY
 from ienet.store.failures import DUPLICATE_KEY, readable_errors
 from ienet.store.layout import Document
@@ -63,6 +64,7 @@ class NetworkContents:
         """The member with this id, if there is one."""
         return next(self._as_members({"_id": self._prefix + id}), None)
 
+    @collector_paused()
     def members(self) -> list[Member]:
         """Every member, in id order."""
         return list(self._as_members(self._all))
