@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ienet import IenetError, Structure
-from ienet.model import Graph, Reads, to_graph
+from ienet.model import Graph, Reads, canonical_order, to_graph
 from tests.support.graphs import graphs, make_graph, reordered
 from tests.support.models import document, element, ground
 
@@ -92,6 +92,36 @@ def test_keys_are_equal_exactly_for_isomorphic_graphs(data, joints):
         contents(reordered(a, order)) == contents(b) for order in permutations(range(len(a)))
     )
     assert (a.key == b.key) == isomorphic
+
+
+@settings(max_examples=300)
+@given(st.data(), st.booleans(), st.integers(1, 3), st.integers(0, 2))
+def test_the_key_ignores_order_when_a_graph_is_ordered_piece_by_piece(data, joints, copies, hubs):
+    part = data.draw(graphs(5, "ab", joints))
+    size, count = len(part), len(part) * copies + hubs
+    edges = [(low + size * copy, high + size * copy) for copy in range(copies) for low, high in part.edges]
+    spokes = [(size * copy, count - 1 - hub) for copy in range(copies) for hub in range(hubs)]
+    edge_labels = part.edge_labels * copies + ("x",) * len(spokes) if joints else None
+    graph = make_graph(part.labels * copies + ("a",) * hubs, edges + spokes, edge_labels=edge_labels)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(canonical_order, "MOST_REPEATS", 0)
+        assert reordered(graph, data.draw(st.permutations(range(count)))).key == graph.key
+        assert sorted(graph.canonical().names) == sorted(graph.names)
+
+
+@pytest.mark.parametrize(
+    "edges",
+    [
+        [],
+        [(0, n) for n in range(1, 5000)],
+        [(n, n + 1) for n in range(4999)],
+        [(max(0, n - 2500), n) for n in range(1, 5000)],
+    ],
+    ids=["loose", "star", "chain", "columns"],
+)
+def test_large_graphs_of_repeated_parts_have_one_key(edges):
+    graph = make_graph("b" + "a" * 4999, edges)
+    assert reordered(graph, np.random.default_rng(0).permutation(5000)).key == graph.key
 
 
 def test_graphs_that_colour_refinement_confuses_have_different_keys():

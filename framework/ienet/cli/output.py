@@ -14,6 +14,8 @@ from ienet.display import score_text as score_text
 from ienet.progress import Progress
 
 SECONDS_BETWEEN_LINES = 5
+WIDEST_COLUMN = 100
+"""A longer cell pushes the rest of its own line along, rather than padding every line."""
 CONTROL_CHARACTERS = r"[\x00-\x1f\x7f-\x9f]"
 
 
@@ -40,7 +42,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
     values = list(rows)
     lines = [list(headers), *([printable("" if cell is None else cell) for cell in row] for row in values)]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    widths = [min(max(map(cell_len, column)), WIDEST_COLUMN) for column in zip(*lines, strict=True)]
     is_number = [isinstance(cell, int) for cell in values[0]] if values else [False] * len(headers)
 
     def aligned(line: list[str]) -> str:
