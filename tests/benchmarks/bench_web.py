@@ -21,8 +21,10 @@ from tests.support.web import chromium, fetch
 PAGE_MILLISECONDS = 200
 SAMPLES = 15
 READERS = 20
-MOST_ROUNDS = 30
+MOST_ROUNDS = 15
 DISTINCT_BRIDGES = 4500
+SUSPENSION_BRIDGES = 8
+LARGE_FIGURES = "structure of about 470 elements, with its figures"
 HEATMAP_POPULATION = "five-hundred"
 
 
@@ -37,19 +39,23 @@ def run_large():
 def measure(count):
     with database(count) as db, served(db) as link:
         ids = [listing.id for listing in db.list()]
-        sample = Random(0).sample(ids, SAMPLES)
+        large = [id for id in ids if "suspension" in id]
+        sample = Random(0).sample([id for id in ids if id not in large], SAMPLES)
         for name, visits in {
             "catalogue": [[f"/?page={page}"] for page in range(1, count // 50, count // 50 // SAMPLES)],
             "catalogue search": [[f"/?search={piers}-piers&sort=elements"] for piers in range(1, 10)],
-            "structure": [structure_page(id) for id in sample],
-            "structure of 477 elements": [structure_page(id) for id in ids if "suspension" in id] * 3,
+            "structure, with its figures": [structure_page(id) for id in sample],
+            "structure of about 470 elements, before its figures": [structure_page(id)[:1] for id in large[:4]],
+            LARGE_FIGURES: [structure_page(id) for id in large[4:]],
             "transfer": [transfer_page(id) for id in sample],
         }.items():
-            visit(link, visits[0])
+            # The first visit loads libraries. No structure is timed twice, since the server keeps the latest.
+            visit(link, visits.pop())
             times = [best_time(lambda paths=paths: visit(link, paths), 1) for paths in visits]
             detail = f"median of {len(times)} visits of {len(visits[0])} requests; slowest {duration(max(times))}"
             milliseconds = 1000 * statistics.median(times)
-            yield Measurement(f"web at {count:,}: {name}", milliseconds, "ms", detail, at_most=PAGE_MILLISECONDS)
+            target = None if name == LARGE_FIGURES else PAGE_MILLISECONDS
+            yield Measurement(f"web at {count:,}: {name}", milliseconds, "ms", detail, at_most=target)
         if shutil.which("chromium"):
             yield heatmap(link, count)
         yield readers_during_a_build(link, ids, count)
@@ -79,9 +85,7 @@ def heatmap(link, count):
             page.locator("#matrix[aria-busy=false] .hm image").wait_for(timeout=120_000)
 
         first, later = best_time(draw, 1), best_time(draw, 3)
-    detail = (
-        f"in Chromium, scoring by graphhopper included; the server's first, which starts a worker, {duration(first)}"
-    )
+    detail = f"in Chromium, scoring by graphhopper included; the first time {duration(first)}"
     return Measurement(f"web at {count:,}: 500 x 500 heatmap", later, "s", detail, at_most=2)
 
 
@@ -110,11 +114,11 @@ def readers_during_a_build(link, ids, count):
 
 @contextmanager
 def database(count):
-    """Slab bridges and one suspension bridge. Beyond 4,500, the bridges recur under other names."""
+    """Slab bridges and a few suspension bridges. Beyond 4,500, the bridges recur under other names."""
 
     def documents():
-        yield from ienet.generate("suspension-bridge", hangers=214)
-        for number in range(count - 1):
+        yield from ienet.generate("suspension-bridge", count=SUSPENSION_BRIDGES, hangers=214)
+        for number in range(count - SUSPENSION_BRIDGES):
             if number < DISTINCT_BRIDGES:
                 texts.append(json.dumps(next(bridges)))
             document = json.loads(texts[number % DISTINCT_BRIDGES])

@@ -75,6 +75,20 @@ def test_a_structure_shows_its_reduction_history_and_channels(api, db):
     assert api.get("/api/structure/channels", id=ASH).json["channels"][0]["readings"] == 1
 
 
+def test_a_structure_s_page_follows_every_change(api, db):
+    def reduced_elements():
+        return api.get("/api/structure", id=ASH).json["reduction"]["elements"]
+
+    db.import_documents(model(decks=2))
+    assert reduced_elements() == 2
+    db.protect(ASH, "deck-1")
+    assert reduced_elements() == 3
+    db.import_documents(model(decks=1, timestamp=11))
+    assert reduced_elements() == 2
+    db.remove(ASH)
+    assert api.get("/structure", id=ASH).status_code == 404
+
+
 def test_a_reference_form_opens_with_its_undrawable_elements(api, db):
     db.import_documents(outline(), reference=True)
     assert "reference form" in api.get("/structure", id="reference-forms/form").text

@@ -191,7 +191,7 @@ def test_odd_names_stay_text_from_the_catalogue_to_the_download(page, db):
     click_in(page, page.locator(".nsewdrag"), 2.5 / 6, 0.5 / 6)
     page.wait_for_url("**/pair?*")
     assert parse_qs(urlsplit(page.url).query)["a"] == [f"{ODD_POPULATION}/{across[0]}"]
-    expect(page.locator("#pair h2 a")).to_have_text([f"{ODD_POPULATION}/{across[place]}" for place in (0, 2)])
+    expect(page.locator("#pair h2 a")).to_have_text([across[0], across[2]])
 
     visit(page, "/transfer", id=ODD_IDS[1])
     settle(page)
@@ -262,4 +262,4 @@ def test_a_reader_signs_in_and_selects_a_pair_by_keyboard(page, db):
     tab_to(page.get_by_label(f"Select {ASH}"), "Space")
     tab_to(page.get_by_label(f"Select {OAK}"), "Space")
     tab_to(page.get_by_role("button", name="Pair"), "Enter")
-    expect(page.locator("#pair h2 a")).to_have_text([ASH, OAK])
+    expect(page.locator("#pair h2 a")).to_have_text(["ash", "oak"])

@@ -122,6 +122,7 @@ def test_jobs_can_be_cancelled_while_queued_or_running_and_then_resumed(api, db)
     with held_up(db, "slow"):
         build, upload = api.post("/api/network/build", name="slow", algorithm="wl"), api.upload(as_file(model("elm")))
         assert running(api, build)["can_cancel"]
+        assert api.finish(api.upload(as_file(model()), dry_run=1))["message"] == "1 stored already."
         assert api.post(f"/api/jobs/{build.json['id']}/resume").status_code == 422
         assert api.post(f"/api/jobs/{upload.json['id']}/cancel").json["state"] == "cancelled"
         assert api.finish(api.post(f"/api/jobs/{build.json['id']}/cancel"))["state"] == "cancelled"

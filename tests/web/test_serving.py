@@ -54,10 +54,10 @@ def test_a_killed_server_leaves_no_worker_and_its_job_can_be_resumed(api, db):
     with Lease(db.store.own("locks"), "network slow"), command() as (process, link):
         id = json.loads(fetch(link, "/api/network/build", {"name": "slow", "algorithm": "wl"}).data)["id"]
         wait_for(lambda: api.get(f"/api/jobs/{id}").json["stage"])
-        (worker,) = psutil.Process(process.pid).children()
+        workers = wait_for(psutil.Process(process.pid).children)
         process.kill()
         process.wait()
-        wait_for(lambda: has_ended(worker))
+        wait_for(lambda: all(map(has_ended, workers)))
     job = api.get(f"/api/jobs/{id}").json
     assert (job["state"], job["can_resume"]) == ("interrupted", True)
     assert api.finish(api.post(f"/api/jobs/{id}/resume"))["result"]["network"]["state"] == "current"
@@ -93,6 +93,7 @@ def test_the_browser_gets_a_link_that_is_not_the_token(db, monkeypatch, capsys):
         statuses.extend(fetch(link, f"/?{urlsplit(link).query}").getheader("Location") for _ in range(2))
 
     monkeypatch.setattr(serving, "_wait_for_interrupt", visit_twice)
+    monkeypatch.setattr(serving, "collect_garbage_seldom", list)
     serving.serve(db, port=0, open_browser=True)
     assert opened[0] != capsys.readouterr().out.strip()
     assert [location.partition("?")[0] for location in statuses] == ["/", "/sign-in"]

@@ -72,13 +72,17 @@ def network_map(
         pairs, scores = pairs[kept], scores[kept]
 
     traces: list[dict[str, Any]] = []
+    # Thousands of edges would drown the colours of the nodes.
+    width = float(np.clip(35 / np.sqrt(len(pairs) + 1), 0.2, 1).round(2))
     for (low, _), (high, opacity) in pairwise([(-np.inf, 0), *EDGE_SHADES]):
         if (shaded := (low <= scores) & (scores < high)).any():
-            line = {"line": {"color": GREY, "width": 1}, "opacity": opacity, "hoverinfo": "skip", "showlegend": False}
-            traces.append({"type": kind, "mode": "lines", **line, **segments(places[pairs[shaded]])})
+            line = {"line": {"color": GREY, "width": width}, "opacity": opacity, "showlegend": False}
+            traces.append(
+                {"type": kind, "mode": "lines", "hoverinfo": "skip", **line, **segments(places[pairs[shaded]])}
+            )
 
     members = np.ones(count, int) if sizes is None else np.asarray(sizes, int)
-    smallest = np.clip(110 / np.sqrt(max(count, 1)), 4, 13)
+    smallest = np.clip(110 / np.sqrt(max(count, 1)), 6, 13)
     widths = np.maximum(smallest, np.sqrt(members) * min(smallest, 44 / np.sqrt(members.max(initial=1))))
     named = [""] * count if groups is None else list(map(str, groups))
     hovers = list(map(_described, names, named, members))

@@ -25,13 +25,13 @@ class _Stopped(Exception):
 
 
 class Jobs:
-    """Changes to the database run one at a time, in the order asked. Training, which is long, has its own queue."""
+    """Changes to the database run one at a time, in the order asked. Checks and training have their own queues."""
 
     def __init__(self, db: Database, workers: Workers) -> None:
         self.records = JobRecords(db.store)
         self._settings = db.settings
         self._workers = workers
-        self._changes, self._training = (ThreadPoolExecutor(1, "ienet-job") for _ in range(2))
+        self._queues = {name: ThreadPoolExecutor(1, f"ienet-{name}") for name in ("change", "check", "train")}
         self._closing = Event()
 
     def submit(
@@ -65,12 +65,12 @@ class Jobs:
     def close(self) -> None:
         """Stop the running jobs, and leave them and the queued ones as interrupted."""
         self._closing.set()
-        for queue in (self._changes, self._training):
+        for queue in self._queues.values():
             queue.shutdown(cancel_futures=True)
         self.records.close()
 
     def _queue(self, job: Job) -> Job:
-        (self._training if job.kind == "train" else self._changes).submit(self._run, job)
+        self._queues.get(job.kind, self._queues["change"]).submit(self._run, job)
         return job
 
     def _run(self, job: Job) -> None:

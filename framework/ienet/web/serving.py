@@ -20,7 +20,7 @@ from ienet.errors import IenetError
 from ienet.web.app import create_app
 from ienet.web.site import Site
 from ienet.web.uploads import MOST_UPLOADED_BYTES
-from ienet.web.workers import Workers
+from ienet.web.workers import Workers, collect_garbage_seldom
 
 USUAL_PORT = 8050
 THREADS = 32
@@ -51,6 +51,8 @@ def serve(
             # Other users of this machine can read a browser's command line, so this link works only once.
             ticket = f"?token={server.site.issue_ticket()}" if server.site.token else ""
             threading.Thread(target=webbrowser.open, args=[f"{server.url}/{ticket}"], daemon=True).start()
+        threading.Thread(target=server.site.warm_up, daemon=True).start()
+        collect_garbage_seldom()
         _wait_for_interrupt()
 
 

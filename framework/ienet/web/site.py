@@ -2,6 +2,8 @@
 
 import secrets
 import time
+from contextlib import suppress
+from functools import lru_cache
 from hashlib import sha256
 from threading import BoundedSemaphore
 from typing import Any, TypeVar, cast
@@ -11,12 +13,16 @@ from werkzeug.exceptions import ServiceUnavailable
 from werkzeug.local import LocalProxy
 
 from ienet.database import Database
+from ienet.errors import IenetError
+from ienet.model import Structure
 from ienet.web.jobs import Jobs
+from ienet.web.tasks import load_libraries
 from ienet.web.throttle import Throttle
 from ienet.web.workers import Task, Workers
 
 T = TypeVar("T")
 
+STRUCTURES_KEPT = 16
 SECONDS_FOR_A_REQUEST = 60.0
 SECONDS_WHEN_ABANDONED = 3
 """Work that nobody waits for gets this long to finish, since starting another worker takes time too."""
@@ -36,6 +42,7 @@ class Site:
         self._own_workers = None if workers else Workers()
         self._workers = cast(Workers, workers or self._own_workers)
         self.jobs = Jobs(db, self._workers)
+        self._recent = lru_cache(STRUCTURES_KEPT)(lambda id, *content: db.get(id))
         self._tickets: set[bytes] = set()
         self._admitted = BoundedSemaphore(MOST_WAITING)
         self._computing = BoundedSemaphore(COMPUTING_AT_ONCE)
@@ -45,6 +52,18 @@ class Site:
         self.jobs.close()
         if self._own_workers:
             self._own_workers.close()
+
+    def warm_up(self) -> None:
+        """Have a worker load its libraries now, so that the first page to need one does not wait."""
+        with suppress(IenetError):
+            self._workers.run(self.db.settings, load_libraries)
+
+    def structure(self, id: str, timestamp: int | None) -> Structure:
+        """`Database.get`. A page asks for one model several times, so the latest few are kept."""
+        if timestamp is not None:
+            return self.db.get(id, timestamp)
+        listing = self.db.entry(id)
+        return self._recent(id, listing.digest, listing.protected)
 
     def issue_ticket(self) -> str:
         """A token that opens one session, once."""

@@ -109,6 +109,11 @@ def train_algorithm(db: Database, progress: Progress, job: Json) -> Outcome:
     return report.summary(), report.to_json() | {"weights": job["name"], "table": report.table()}
 
 
+def load_libraries(db: Database, progress: Progress) -> None:
+    """Score and draw something small, which loads, or compiles, what the pages need most."""
+    ienet.compare(ienet.generate("slab-bridge", count=3)).figures()
+
+
 def require_free_weights_name(db: Database, name: str) -> None:
     """Weights take minutes to make, so none are ever replaced."""
     db.weights.check_name(name)
@@ -119,6 +124,7 @@ def require_free_weights_name(db: Database, name: str) -> None:
 TASKS: Mapping[str, Callable[[Database, Progress, Json], Outcome]] = MappingProxyType(
     {
         "import": import_uploads,
+        "check": import_uploads,
         "build": build_network,
         "update": update_network,
         "drop": drop_network,

@@ -12,7 +12,7 @@ from typing import Any
 from ienet.database import Database
 from ienet.errors import IenetError, reason
 from ienet.store.store import Store
-from ienet.web.workers import TICK_SECONDS
+from ienet.web.workers import TICK_SECONDS, collect_garbage_seldom
 
 
 class Reporter:
@@ -61,4 +61,5 @@ def work(connection: Connection) -> None:
 
 
 if __name__ == "__main__":
+    collect_garbage_seldom()
     work(Connection(int(sys.argv[1])))

@@ -4,6 +4,7 @@ A thread cannot be stopped in the middle of a compiled search, but a process can
 that. Processes also keep a build from competing with the pages for the interpreter.
 """
 
+import gc
 import socket
 import subprocess
 import sys
@@ -27,6 +28,12 @@ MOST_IDLE = 3
 
 class TooSlow(IenetError):
     """A request needed more time than it may have."""
+
+
+def collect_garbage_seldom() -> None:
+    """For a process that only serves. Documents are many small objects with no cycles, which are walked in vain."""
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 class Workers:
@@ -100,7 +107,7 @@ class _Worker:
         self.connection = Connection(ours.detach())
 
     def run(self, order: object, seconds: float | None, progress: Progress) -> tuple[bool, Any]:
-        started = time.monotonic()
+        started = reported = time.monotonic()
         latest: tuple[str, int, int | None] = ("Starting", 0, None)
         try:
             self.connection.send(order)
@@ -110,7 +117,9 @@ class _Worker:
                     if kind != "progress":
                         return kind == "result", value
                     latest = value
-                progress(*latest)
+                if time.monotonic() - reported >= TICK_SECONDS:
+                    reported = time.monotonic()
+                    progress(*latest)
         except (EOFError, OSError):
             raise IenetError("the process that did this work ended suddenly; it may have run out of memory") from None
         raise TooSlow(

@@ -10,7 +10,9 @@ const form = byId("question");
 const field = (name) => form.elements.namedItem(name);
 
 function communityRows({ communities, figure }) {
-  const colours = new Map(figure.data.map(({ name, marker }) => [name, marker?.color]));
+  // Beyond the round nodes the colours recur in other shapes, which only the legend shows.
+  const round = figure.data.filter(({ marker }) => marker?.symbol === "circle");
+  const colours = new Map(round.map(({ name, marker }) => [name, marker.color]));
   return communities.slice(0, MOST_COMMUNITIES).map(({ size, typical, populations }, place) => {
     const swatch = colours.has(`community ${place + 1}`) && element("span.swatch");
     if (swatch) swatch.style.background = colours.get(`community ${place + 1}`);

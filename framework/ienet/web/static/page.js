@@ -24,7 +24,7 @@ export const address = (path, values) => `${path}?${new URLSearchParams(values)}
 export const count = (number, noun, plural = `${noun}s`) =>
   `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
 export const chip = (text, kind) => element(kind ? `span.chip.${kind}` : "span.chip", {}, text);
-export const link = (id, text = id) => element("a.text-break", { href: address("/structure", { id }) }, text);
+export const link = (id, text = id) => element("a.text-break", { href: address("/structure", { id }), title: id }, text);
 export const caveats = (texts) => texts.map((text) => element("p.alert.alert-warning", {}, text));
 export const quiet = (text) => element("p.text-secondary.m-3", {}, text);
 export const button = (style, text, onclick) => element(`button.btn.btn-sm.btn-${style}`, { type: "button", onclick }, text);

@@ -51,7 +51,7 @@ async function showPair() {
     byId("pair"),
     caveats(warnings.filter(Boolean)),
     element("section.card", {}, pair.ladder ? element("div.columns.m-0", {}, verdict, areas.ladder) : verdict),
-    element("div.columns", {}, SIDES.map((side) => card([`${side.toUpperCase()}: `, link(pair[side])], "", areas[side]))),
+    element("div.columns", {}, SIDES.map((side) => card([`${side.toUpperCase()}: `, link(pair[side], pair[side].slice(pair[side].indexOf("/") + 1))], "", areas[side]))),
     pair.shares && element("div.columns", {}, shares(pair)),
     pair.matches && element("div.columns", {}, matches(pair)),
   );

@@ -26,7 +26,7 @@ export function findings(result, { action = () => null, problem = (text) => text
 /** The details of any kind of job, with links to what it made. */
 export function report({ kind, result }) {
   const onward = (href, text) => element("div", {}, element("a", { href }, text));
-  if (kind === "import") return [findings(result), !result.dry_run && result.accepted > 0 && onward("/", "Open the catalogue")];
+  if (["import", "check"].includes(kind)) return [findings(result), !result.dry_run && result.accepted > 0 && onward("/", "Open the catalogue")];
   if (kind === "protect") return link(result.ids[0]);
   if (result.network) return onward(address("/network", { name: result.network.name }), "Open the network");
   const [[first, ...others], ...rows] = result.table;

@@ -19,7 +19,8 @@ function showDetails(names) {
     const { elements, unitless } = (described ??= await about(""));
     const chosen = elements.filter(({ name }) => names.includes(name));
     const note = chosen.length > 1 && element("p", {}, `This node stands for ${count(chosen.length, "element")}: ${names.join(", ")}.`);
-    fill(panel, note, chosen.slice(0, MOST_DETAILED).map((each) => detailsOf(each, unitless)));
+    const typical = element("p.small.text-secondary.mb-0", {}, "A property that the model does not state has its material's typical value.");
+    fill(panel, note, chosen.slice(0, MOST_DETAILED).map((each) => detailsOf(each, unitless)), typical);
   });
 }
 

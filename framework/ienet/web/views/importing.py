@@ -41,10 +41,10 @@ def upload() -> ResponseReturnValue:
     # Reading nothing is enough to have the population's name checked.
     files.validate(population=(population := given.text("population")))
     what = str(uploads[0].filename)[:LONGEST_TITLE] if len(uploads) == 1 else f"{len(uploads):,} files"
-    title = f"{'Check' if options['dry_run'] else 'Save' if options['as_edit'] else 'Import'} {what}"
-    return submit(
-        "import", title, options | {"population": population}, lambda folder: {"files": save_uploads(uploads, folder)}
-    )
+    kind = "check" if options["dry_run"] else "import"
+    title = f"{'Save' if options['as_edit'] and kind == 'import' else kind.title()} {what}"
+    job = options | {"population": population}
+    return submit(kind, title, job, lambda folder: {"files": save_uploads(uploads, folder)})
 
 
 @blueprint.get("/api/template")

@@ -74,7 +74,9 @@ def compare_stored(db: Database, progress: Progress, rows: list[str], columns: l
     return ienet.compare(db.structures(ids=rows), against, algorithm=scorer.algorithm, form=scorer.form)
 
 
-def draw_heatmap(db: Database, progress: Progress, rows: list[str], columns: list[str], method: Method) -> Any:
+def draw_heatmap(
+    db: Database, progress: Progress, rows: list[str], columns: list[str], method: Method
+) -> dict[str, Any]:
     """Runs in a worker."""
     result = compare_stored(db, progress, rows, columns, method)
     return {

@@ -96,7 +96,7 @@ def set_protected() -> ResponseReturnValue:
 
 def chosen_structure(given: Arguments) -> Structure:
     """The model that the request names."""
-    return site.db.get(given.required("id"), given.timestamp())
+    return site.structure(given.required("id"), given.timestamp())
 
 
 def _whole_list(given: Arguments, name: str) -> list[str]:
