@@ -121,12 +121,14 @@ def test_a_server_killed_at_random_moments_loses_nothing(tmp_path, lengths, monk
     try:
         db = connect()
         for turn in range(3):
-            calls = iter(range(rng.randint(5, 25), -(10**6), -1))
+            calls = iter(range(rng.randint(0, 10), -(10**6), -1))
             killer = threading.Timer(rng.uniform(0, 0.01), kill, [server.pid])
 
             def progress(stage, done, total, calls=calls, killer=killer):
                 if stage.endswith(" n") and not next(calls):
                     killer.start()
+                if stage == "Scoring n" and done == total:
+                    killer.join()
 
             with db, pytest.raises(DatabaseError):
                 db.import_documents(chains(range(1, 13), f"imported{turn}", volume=turn + 1), progress=progress)

@@ -235,6 +235,15 @@ def test_a_network_keeps_its_own_copy_of_the_weights(db, cli, lengths, tmp_path,
     assert db.store.blobs.keys() == []
 
 
+def test_a_full_disk_stops_a_build_that_then_resumes(db, cli, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("ienet.store.layout.DISK_RESERVE", 2**62)
+        result = cli("network", "build", "n", "-a", "wl")
+    assert (result.exit_code, "is full" in result.stderr) == (1, True)
+    db.networks.update()
+    assert_as_fresh(db, "n")
+
+
 def test_a_network_of_nothing_fills_later(db):
     db.remove(*(listing.id for listing in db.list()))
     network = db.networks.build("n", "wl")

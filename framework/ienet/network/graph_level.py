@@ -8,9 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ienet.model.graph import Floats
+from ienet.network.edges import Edge
 from ienet.network.stored import StoredNetwork
 from ienet.scoring import LeftOut
 from ienet.store.network_contents import Member
+
+ROW = np.dtype([("ends", np.int32, 2), ("similarity", np.float64), ("upper", np.float64), ("omission", np.int32)])
 
 
 class Links(NamedTuple):
@@ -40,28 +43,31 @@ def read_links(network: StoredNetwork, keys: Sequence[str], threshold: float, *,
     """The kept edges among these graphs that reach the threshold. Unless `directed`, each comes once, low end first."""
     numbers = {key: number for number, key in enumerate(keys)}
     omissions: dict[LeftOut, int] = {(): 0}
-    tables, cut_short = [np.zeros((0, 5))], 0
+
+    def omission(edge: Edge) -> int:
+        return omissions.setdefault(tuple(edge.get("left_out", ())), len(omissions))
+
+    # Where every graph keeps every edge, each pair stands in two lists, and one of them is enough.
+    is_mirrored = (
+        network.definition.against is None
+        and network.status.current
+        and network.status.graphs <= network.definition.room
+    )
+    tables, cut_short = [np.zeros(0, ROW)], 0
     for kept in network.lists(keys):
         own = numbers[kept["graph"]]
+        first = own if is_mirrored else 0
         rows = [
-            (
-                own,
-                other,
-                score,
-                edge.get("upper", score),
-                omissions.setdefault(tuple(edge.get("left_out", ())), len(omissions)),
-            )
+            ((own, other), score, edge.get("upper", score), omission(edge))
             for edge in kept["edges"]
-            if (score := edge["similarity"]) >= threshold and (other := numbers.get(edge["graph"])) is not None
+            if (score := edge["similarity"]) >= threshold and (other := numbers.get(edge["graph"], -1)) >= first
         ]
-        tables.append(np.array(rows).reshape(-1, 5))
+        tables.append(np.array(rows, ROW))
         cut_short += not network.is_whole(kept) and kept["edges"][-1]["similarity"] >= threshold
     table = np.concatenate(tables)
     del tables
-    ends = table[:, :2].astype(np.int32)
+    ends = table["ends"]
     if not directed:
         ends.sort(axis=1)
-    _, first = np.unique(ends[:, 0].astype(np.int64) * len(keys) + ends[:, 1], return_index=True)
-    return Links(
-        ends[first], table[first, 2], table[first, 3], table[first, 4].astype(np.int32), list(omissions), cut_short
-    )
+    table = table[np.unique(ends[:, 0].astype(np.int64) * len(keys) + ends[:, 1], return_index=True)[1]]
+    return Links(table["ends"], table["similarity"], table["upper"], table["omission"], list(omissions), cut_short)

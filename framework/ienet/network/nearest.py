@@ -41,6 +41,14 @@ class Sieve:
         # A network that is behind may still hold structures that have been removed.
         self.passes_all = network.status.current and not (self._populations or self._tags or with_data)
 
+    def all_passing(self, ids: Iterable[str]) -> Iterator[str]:
+        """`passing`, for when most of the network's ids will be asked for."""
+        if self.passes_all:
+            return iter(ids)
+        selected = set(self._store.catalogue.select(population=self._populations, tags=self._tags))
+        among = filter(selected.__contains__, ids)
+        return self.passing(among) if self._with_data else among
+
     def passing(self, ids: Iterable[str]) -> Iterator[str]:
         """Those of the ids that meet the conditions, in the same order, looked up only as they are asked for."""
         remaining = iter(ids)
@@ -121,7 +129,7 @@ class Search:
         graph_of = {one.structure: one.graph for one in network.contents.members() if one.target and one.graph}
         graph_of.pop(self._id, None)
         ids: dict[str, list[str]] = {}
-        for id in self._sieve.passing(graph_of):
+        for id in self._sieve.all_passing(graph_of):
             ids.setdefault(graph_of[id], []).append(id)
         edges = sorted(self._edges_to(list(ids)), key=best_first)
         return list(islice(self._ranked(edges, ids).items(), k))

@@ -17,6 +17,7 @@ from ienet.store.layout import Document
 from ienet.store.store import Store
 
 LISTS_PER_QUERY = 200
+LARGEST_WRITE = 16 * 2**20
 MEMBER_INDEX = ["network", "target", "graph", "structure"]
 # Covers `summaries`, so that an update need not read the lists themselves.
 LIST_INDEX = ["network", "graph", "round", "cut", "failed"]
@@ -44,7 +45,7 @@ class NetworkContents:
 
     def __init__(self, store: Store, name: str) -> None:
         self._members, self._graphs, self._lists = (store.own(part) for part in ("members", "graphs", "edges"))
-        self._name = name
+        self._store, self._name = store, name
         self._prefix = f"{quote(name, safe='')}/"
         self._refused = {"network": name, "problem": {"$exists": True}}
         self._all = {"_id": {"$gte": self._prefix, "$lt": f"{self._prefix[:-1]}0"}}
@@ -176,9 +177,11 @@ class NetworkContents:
     def _put(self, collection: Collection[Document], bodies: dict[str, Any]) -> None:
         """Inserting is several times as fast as upserting, so only what is already there is replaced."""
         documents = [{"_id": self._prefix + key, "network": self._name, **body} for key, body in bodies.items()]
+        if not documents:
+            return
+        self._store.require_room(LARGEST_WRITE)
         try:
-            if documents:
-                collection.insert_many(documents, ordered=False)
+            collection.insert_many(documents, ordered=False)
         except BulkWriteError as error:
             failures = error.details["writeErrors"]
             if error.details["writeConcernErrors"] or any(failure["code"] != DUPLICATE_KEY for failure in failures):

@@ -50,6 +50,10 @@ class Store:
         """Record the database's format. Call it before writing to a collection from `own`."""
         self._layout.prepare()
 
+    def require_room(self, size: int) -> None:
+        """Refuse a write of this many bytes if it could fill the server's disk."""
+        self._layout.require_room(size)
+
     def has_networks(self) -> bool:
         """Whether any network is defined."""
         return self.own("networks").find_one({}, ["_id"]) is not None
