@@ -4,6 +4,7 @@ from collections.abc import Generator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from ienet.collector import collector_paused
 from ienet.errors import reason
 from ienet.model import Reads
 from ienet.plugin import Form
@@ -41,6 +42,7 @@ def reduce_all(
     return in_workers(job, map(catalogue.documents, parts), worker_count(threads) if is_long else 1)
 
 
+@collector_paused()
 def _reduce(form: Form, reads: Reads, documents: list[tuple[Listing, Encoded]]) -> list[Reduced]:
     reduced = []
     for listing, encoded in documents:
