@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
@@ -11,6 +12,7 @@ from ienet.plots import graph_view, heatmap, ladder, network_layout, network_map
 from ienet.plots.layout import lay_out
 from ienet.plots.style import categories, looks
 from tests.support.figures import accepted_by_plotly, values
+from tests.support.stored import model
 
 
 def graph_of(kind, **options):
@@ -153,3 +155,14 @@ def test_a_ladder_keeps_its_order():
 def test_nothing_to_draw_is_no_error():
     assert accepted_by_plotly(heatmap(np.zeros((0, 0)), [], []))["data"] == []
     assert accepted_by_plotly(network_map([], []))["data"] == []
+
+
+def test_names_along_a_line_take_turns_above_and_below_and_never_cover_each_other():
+    graph = to_graph(read_model(model(decks=15)), Reads())
+    traces = [trace for trace in graph_view(graph)["data"] if "text" in trace]
+    shown = [
+        place for trace in traces for name, place in zip(trace["text"], trace["textposition"], strict=True) if name
+    ]
+    assert set(shown) == {"top center", "bottom center"}
+    long_names = replace(graph, names=tuple(f"{name} of the northern approach" for name in graph.names))
+    assert sum(bool(name) for trace in graph_view(long_names)["data"] for name in trace.get("text", ())) <= 8

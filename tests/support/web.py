@@ -14,7 +14,7 @@ from playwright.sync_api import sync_playwright
 from tests.support.stored import model
 
 PASSWORD = "a long password"
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 180
 """Enough for numba to compile on a slow machine."""
 ODD_POPULATION = "=cmd|<i>'pop'"
 ODD_NAMES = [

@@ -1,15 +1,16 @@
 """A graph, drawn flat."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ienet.model.graph import Graph
+from ienet.model.graph import Floats, Graph
 from ienet.plots.layout import lay_out
 from ienet.plots.style import (
     FAINT,
+    FLATTEST,
     GREY,
     INK,
     LONGEST_LABEL,
@@ -25,6 +26,9 @@ from ienet.plots.style import (
 MOST_NAMED = 20
 """In a larger graph, names show only on hovering."""
 LONGEST_NAME = 22
+NARROWEST_PLOT = (340, 260)
+"""In pixels, as are the sizes of the letters."""
+LETTER_WIDTH, LINE_HEIGHT = 5.6, 11
 MOST_SOURCES_SHOWN = 5
 WIDEST = 18
 DIMMED = 0.25
@@ -64,6 +68,7 @@ def graph_view(graph: Graph, highlight: Collection[int] | None = None, shares: A
         if chosen.any()
     ]
     labels = np.array(graph.labels, object)
+    sides = _name_sides(graph.names, positions) if count <= MOST_NAMED else []
     for label, look in looks(graph.labels, by_name=True).items():
         nodes = np.flatnonzero(labels == label)
         marker = {"color": look.colour, "symbol": look.symbol, "size": sizes[nodes].round(1).tolist()}
@@ -81,12 +86,30 @@ def graph_view(graph: Graph, highlight: Collection[int] | None = None, shares: A
             | {"opacity": np.where(lit[nodes], 1, DIMMED).tolist(), "line": {"color": INK, "width": 0.5}},
         }
         if count <= MOST_NAMED:
-            names = [literal(graph.names[node], LONGEST_NAME) for node in nodes]
+            names = [literal(graph.names[node], LONGEST_NAME) if sides[node] else "" for node in nodes]
+            places = [f"{sides[node] or 'top'} center" for node in nodes]
             font = {"size": 10, "color": GREY}
-            trace |= {"mode": "markers+text", "text": names, "textposition": "top center", "textfont": font}
+            trace |= {"mode": "markers+text", "text": names, "textposition": places, "textfont": font}
         traces.append(trace | {"cliponaxis": False})
     margin = {"l": 30, "r": 30, "t": 30, "b": 10}
     return figure(traces, margin=margin, **flat_axes(positions))
+
+
+def _name_sides(names: Sequence[str], positions: Floats) -> list[str | None]:
+    """Whether each name goes on top of its node or at the bottom; None where either would cover another name."""
+    spans = np.ptp(positions, axis=0)
+    pixels = positions * NARROWEST_PLOT / np.maximum(spans, [1e-9, max(FLATTEST * spans[0], 1e-9)])
+    taken: list[tuple[float, float, float]] = []
+    sides: list[str | None] = []
+    for name, (x, y) in zip(names, pixels.tolist(), strict=True):
+        reach = LETTER_WIDTH * min(len(name), LONGEST_NAME) / 2
+        sides.append(None)
+        for side, level in (("top", y + WIDEST), ("bottom", y - WIDEST)):
+            if all(abs(x - at) > reach + its or abs(level - height) > LINE_HEIGHT for at, height, its in taken):
+                taken.append((x, level, reach))
+                sides[-1] = side
+                break
+    return sides
 
 
 def _described(graph: Graph, node: int) -> str:

@@ -67,8 +67,8 @@ function showSolids() {
     );
     if (isEmpty) return;
     // The camera is placed for a wide area, so in a narrow one it steps back.
-    const { eye } = figure.layout.scene.camera;
-    for (const axis in eye) eye[axis] *= Math.max(1, (1.35 * area.clientHeight) / area.clientWidth);
+    const { camera: { eye }, aspectratio } = figure.layout.scene;
+    for (const axis in eye) eye[axis] *= Math.max(1, (1.25 * aspectratio.x * area.clientHeight) / area.clientWidth);
     await draw(area, figure);
   });
 }
