@@ -28,13 +28,14 @@ SIZES = {
 }
 OF_EACH_KIND = 10
 MCS_BUDGET = 1_000_000
-"""The default would take most of an hour on this many unlike pairs."""
+"""At the default, each of the many unlike pairs can take a second."""
 UNTRAINED = [
     (algorithm, form, {"budget": MCS_BUDGET} if algorithm == "mcs" else {})
     for algorithm in ("graphhopper", "random-walk", "wl", "mcs")
     for form in ("canonical", "none")
 ]
 VARIANTS = [
+    ("mcs", "paper", {"budget": MCS_BUDGET}),
     ("graphhopper", "canonical", {"attributes": "none"}),
     ("graphhopper", "canonical", {"normalise": "cosine"}),
     ("graphhopper", "none", {"preset": "paper"}),

@@ -90,7 +90,8 @@ def thresholds(study: CaseStudy) -> Section:
         ),
         Finding(
             "For Beam and slab 1 the only suitable source is Beam and slab 2 (figure 23b).",
-            f"That scores {scores[SLABS]:.3f}. The best other, {others[0]}, scores {scores[slab, others[0]]:.3f}.",
+            f"That scores {scores[SLABS]:.3f}, and the best other, {others[0]}, {scores[slab, others[0]]:.3f}. "
+            f"Suitable: {_suitable(scores, slab)}.",
             [scores[SLABS] >= THRESHOLD, scores[slab, others[0]] < THRESHOLD],
         ),
         Finding(

@@ -9,6 +9,8 @@ from ienet.plots import PALETTE, Figure, figure, graph_view, literal
 from ienet.plots.style import FAINT, GREY
 
 Pair = tuple[str, str]
+MOST_NAMED = 8
+"""In a small drawing of a larger graph, names would overlap. They still show on hovering."""
 
 
 def line_chart(
@@ -58,4 +60,7 @@ def graph_panel(name: str, graph: Graph) -> Panel:
     """A small drawing of a graph."""
     drawing = graph_view(graph)
     drawing["layout"]["height"] = 340
+    if len(graph) > MOST_NAMED:
+        for trace in drawing["data"]:
+            trace.pop("text", None)
     return Panel(f"{name}: {len(graph):,} nodes", drawing)

@@ -55,7 +55,7 @@ def learned_pairs(course: Course) -> Section:
     setup = (
         f"gmn trains briefly on pairs from {report.graphs['training']:,} other graphs as written, alike if their spans "
         "are equal in number. It never sees the graph of a bridge in the figure. The task is an easy one, since the "
-        f"number of columns gives the class. {SCALE}"
+        f"classes differ only in their number of piers. {SCALE}"
     )
     exhibits = [scores.panel("Graph matching network (figure 13)")], Table(WIDER, report.table())
     return Section(*PAIRS, course.bridges.basis, setup, _pattern(scores, "bridges"), exhibits)

@@ -60,7 +60,7 @@ class MatchingSet:
             f"The {len(shown)} bridges are from the authors' matching data set: the three that the paper's text "
             "names, and others drawn by the seed, since the paper does not list its own."
             if data.bridges
-            else f"The {len(shown)} bridges are generated, with the variations that the paper describes. "
+            else f"The {len(shown)} bridges are generated, with decks and columns divided as in the paper's figure 3. "
             "The authors' own are used if the data folder holds them."
         )
         read, written = "read from the authors' files", "written by ienet to the authors' pattern"
