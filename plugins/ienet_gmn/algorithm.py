@@ -15,6 +15,8 @@ from ienet_gmn.trainer import MatchingTrainer
 
 NODES_IN_A_BATCH = 1024
 """Few enough for a step's arrays to stay in the processor's cache."""
+PAIR_ROOM = 64
+"""More than a batch ever holds: the last few rows of a matrix product go through other code, which rounds otherwise."""
 MESSAGES_FOR_EACH_NODE = 3
 """Enough for a bridge. Denser pairs get room for twice, four times as many and so on."""
 
@@ -126,7 +128,7 @@ def _buckets(sizes: NDArray[np.intp]) -> NDArray[np.intp]:
 
 def _shape(width: int, messages: int) -> Shape:
     rows = max(1, NODES_IN_A_BATCH // width)
-    return Shape(rows, width, rows * messages, rows)
+    return Shape(rows, width, rows * messages, PAIR_ROOM)
 
 
 def _favourites(attention: NDArray[np.float32]) -> NDArray[np.bool_]:

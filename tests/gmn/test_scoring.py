@@ -141,12 +141,12 @@ def test_packing_keeps_every_triplet_and_gives_small_pairs_narrow_rows():
 def test_scores_do_not_depend_on_the_side_the_order_or_the_batch():
     many = [random_graph(2 + seed % 20, 1 + seed % 20, seed) for seed in range(40)]
     together = scores(many, many)
-    assert together == pytest.approx(together.T, abs=1e-7)
+    assert np.array_equal(together, together.T)
     assert np.array_equal(together.diagonal(), np.ones(40))
     assert len(np.unique(together)) > 700
     for row in (0, 19, 27):
         turned = reordered(many[row], np.arange(len(many[row]))[::-1])
-        assert [scores([turned], [graph]).item() for graph in many] == pytest.approx(together[row], abs=1e-7)
+        assert [scores([turned], [graph]).item() for graph in many] == together[row].tolist()
 
 
 def test_natures_count_only_if_they_were_trained_on():
