@@ -65,6 +65,7 @@ def test_a_structure_shows_its_reduction_history_and_channels(api, db):
         ["deck-1 to deck-2", "deck-2 to deck-3"],
     ]
     assert current["elements"][1]["volume"] == 4
+    assert [each["others"] for each in current["elements"][1]["relationships"]] == [["bank"], ["deck-2"]]
     assert api.get("/api/structure/graphs", id=ASH).json["reduced"]["elements"] == [
         ["bank"],
         ["deck-1", "deck-2", "deck-3"],

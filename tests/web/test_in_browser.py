@@ -150,7 +150,7 @@ def test_a_structure_is_drawn_tagged_protected_and_edited(page, db):
     expect(page.locator("#solids #scene canvas")).to_be_visible()
     expect(page.locator("#written .scatterlayer .point")).to_have_count(db.entry(id).elements)
     click_in(page, page.locator("#written .scatterlayer .point").first)
-    expect(page.get_by_role("dialog")).to_contain_text("volume")
+    expect(page.get_by_role("dialog")).to_contain_text(re.compile("volume.*relationships.* to "))
     page.keyboard.press("Escape")
 
     # Software WebGL is slow, and once is enough.

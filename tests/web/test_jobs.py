@@ -3,6 +3,8 @@ import json
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -10,7 +12,7 @@ import pytest
 import ienet
 from ienet.store import jobs as records
 from ienet.store.lease import Lease
-from ienet.web import create_app
+from ienet.web import Server, create_app
 from ienet.web import site as site_module
 from ienet.web.site import Site
 from ienet.web.uploads import upload_folder
@@ -61,6 +63,13 @@ def test_an_import_stores_the_good_and_hands_back_the_text_of_the_refused(api, d
     assert result["texts"].keys() == {"more.zip/inner/rotten.json", "lines.jsonl"}
     assert json.loads(result["texts"]["more.zip/inner/rotten.json"]) == broken()
     wait_for(lambda: not upload_folder(db.settings.home, job["id"]).exists())
+
+
+def test_a_report_on_a_great_many_problems_is_cut_to_fit(api):
+    unreadable = [as_file(b"{", f"folder/{number}.json") for number in range(1100)]
+    job = api.finish(api.upload(as_file(b"\x1f" * 4 * 2**20, "controls.json"), *unreadable))
+    result = job["result"]
+    assert (job["message"], len(result["refused"]), len(result["texts"])) == ("1,101 refused.", 200, 199)
 
 
 def test_the_options_of_an_import(api, db):
@@ -158,6 +167,18 @@ def test_a_request_that_would_never_end_is_killed_and_others_are_served_meanwhil
         assert api.get("/").status_code == 200
     assert (endless.result().status_code, "stopped after 1 s" in endless.result().text) == (422, True)
     assert len(before - worker_processes()) == 1
+
+
+def test_work_stops_when_its_visitor_leaves(db, hard_pair, monkeypatch):
+    monkeypatch.setattr(site_module, "SECONDS_WHEN_ABANDONED", 0)
+    before = worker_processes()
+    with Server(db, port=0) as server:
+        server.site.seconds = 3600
+        with closing(HTTPConnection(urlsplit(server.url).netloc)) as connection:
+            headers = {"Authorization": f"Bearer {server.site.token}", "Content-Type": "application/json"}
+            connection.request("POST", "/api/matrix", json.dumps(ENDLESS), headers)
+            (worker,) = wait_for(lambda: worker_processes() - before)
+        wait_for(lambda: not psutil.pid_exists(worker))
 
 
 def test_too_many_requests_for_scores_are_turned_away_at_once(db, workers, monkeypatch):

@@ -18,6 +18,7 @@ FORMAT_VERSION = 1
 ACTIVE = ("queued", "running")
 RESUMABLE = ("interrupted", "cancelled", "failed")
 MOST_KEPT = 200
+LONGEST_MESSAGE = 2000
 
 
 class Job(NamedTuple):
@@ -105,7 +106,12 @@ class JobRecords:
 
     def finish(self, id: str, state: str, message: str, result: dict[str, Any] | None = None) -> None:
         """Record how a job ended."""
-        ending = {"state": state, "message": message, "finished": time.time(), "result": orjson.dumps(result)}
+        ending = {
+            "state": state,
+            "message": message[:LONGEST_MESSAGE],
+            "finished": time.time(),
+            "result": orjson.dumps(result),
+        }
         self._jobs.update_one({"_id": id, "server": self._server}, {"$set": ending})
 
     def cancel(self, id: str) -> Job:

@@ -22,7 +22,7 @@ Outcome = tuple[str, Json]
 """A sentence on what was done, and the job's result."""
 
 MOST_FINDINGS = 200
-MOST_PROBLEMS = 2000
+MOST_PROBLEMS = 1000
 """Of all the refusals, and again of all the warnings, so that the result fits in a MongoDB document."""
 LONGEST_PROBLEM = 500
 

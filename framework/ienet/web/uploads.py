@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+import orjson
 from werkzeug.datastructures import FileStorage
 
 from ienet.errors import IenetError
@@ -80,9 +81,10 @@ def editable_texts(uploads: Iterable[Upload], sources: Iterable[str]) -> dict[st
             for file in _files_in(upload, wanted):
                 if file.path in wanted and file.path.lower().endswith(JSON_SUFFIXES) and file.size <= room:
                     with file.open() as stream, suppress(UnicodeError):
-                        texts[file.path] = stream.read(file.size).decode("utf-8-sig")
-                        # In JSON, escapes can make the text several times as long.
-                        room -= file.size + 5 * sum(map(texts[file.path].count, map(chr, range(9))))
+                        text = stream.read(file.size).decode("utf-8-sig")
+                        # Escapes can make it several times as long in the job's record.
+                        if (size := len(orjson.dumps(text))) <= room:
+                            texts[file.path], room = text, room - size
     return texts
 
 

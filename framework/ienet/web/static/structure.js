@@ -27,7 +27,10 @@ function showDetails(names) {
 function detailsOf({ name, context, geometry, material, volume, dimensions, properties, relationships }, unitless) {
   const units = { density: "kg/m³", "thermal expansion": "/K" };
   const sizes = Object.entries(dimensions).map(([key, { value, unit, axis }]) => `${key} ${rounded(value)} ${unit} (${axis})`);
-  const joins = relationships.map((each) => element("div", {}, `${each.name}: ${[each.type, each.nature].filter(Boolean).join(", ")}`));
+  const joins = relationships.map((each) => {
+    const others = each.others.join(", ") + (each.members > each.others.length + 1 ? " and more" : "");
+    return element("div", {}, `${each.name} to ${others}: ${[each.type, each.nature].filter(Boolean).join(", ")}`);
+  });
   const known = Object.entries(properties).filter(([, value]) => value != null);
   const facts = [
     ["type", context],
@@ -124,6 +127,7 @@ byId("protect")?.addEventListener("click", () =>
 byId("enlarge").addEventListener("click", () => {
   byId("enlarge").setAttribute("aria-pressed", byId("views").classList.toggle("enlarged"));
   dispatchEvent(new Event("resize"));
+  showSolids();
 });
 byId("up").addEventListener("change", showSolids);
 

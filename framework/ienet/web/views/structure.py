@@ -24,6 +24,7 @@ from ienet.web.views.jobs import submit
 blueprint = Blueprint("structure", __name__)
 
 LONGEST_FORM = 200
+MOST_MEMBERS_NAMED = 6
 
 
 @blueprint.get("/structure")
@@ -140,7 +141,9 @@ def _elements(structure: Structure, document: dict[str, Any]) -> list[dict[str, 
     joins = defaultdict(list)
     for relationship in structure.model.relationships:
         for member, nature in zip(relationship.members, relationship.natures, strict=True):
-            joins[member].append({"name": relationship.name, "type": relationship.type, "nature": nature})
+            others = [other for other in relationship.members[:MOST_MEMBERS_NAMED] if other != member]
+            facts = {"name": relationship.name, "type": relationship.type, "members": len(relationship.members)}
+            joins[member].append(facts | {"nature": nature, "others": others})
     return [
         {
             **{name: getattr(element, name) for name in ("name", "context", "geometry", "material", "volume")},
