@@ -43,7 +43,7 @@ class Sweep:
         self._chunks = [chunk for chunks in plan.chunks.values() for chunk in chunks]
         self._reads = network.scorer.reads
         # Targets are numbered in key order, which settles ties.
-        order = np.argsort(plan.keys)
+        order = np.array(sorted(range(len(plan.keys)), key=plan.keys.__getitem__), dtype=np.intp)
         self._numbers = np.argsort(order).astype(np.int32)
         self._keys = np.array(plan.keys, dtype=object)[order]
         self._coverages: list[Coverage] = [chunk.coverage for chunk in self._chunks for _ in chunk.members]

@@ -7,9 +7,10 @@ then mends the lists, and settles them all in the write that marks it done.
 
 from collections.abc import Iterable, Set
 from datetime import UTC, datetime
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
+from ienet.collector import collector_paused
 from ienet.errors import UsageError
 from ienet.network.checkpoint import Checkpoint
 from ienet.network.definition import MOST_KEPT
@@ -43,7 +44,8 @@ class Round:
             self._writer.now(contents.clear)
             self._writer.now(contents.create_indexes)
         retry = retry and network.record["phase"] == Phase.DONE
-        membership = Membership(network, retry)
+        with collector_paused(lasting=True):
+            membership = Membership(network, retry)
         # New structures can wait for the next round, but nothing is scored for one that has gone.
         if network.record["phase"] != Phase.SCORING or membership.outdated:
             self._mark(phase=Phase.READING, round=network.record["round"] + 1)
@@ -102,14 +104,12 @@ class Round:
                 if saved
                 else dict(islice(wants.items(), at_once))
             )
-            roles = taking_part(
-                {
-                    key: Role(band.get(key, Wants.NOTHING), offers.get(key, Offers.NOTHING))
-                    for key in band.keys() | targets
-                }
-            )
-            graphs |= network.representations(roles.keys() - graphs.keys())
-            plan = Plan(network.scorer.algorithm, roles, graphs)
+            with collector_paused(lasting=True):
+                kinds = {pair: Role(*pair) for pair in product(Wants, Offers)}
+                parts = ((key, band.get(key, Wants.NOTHING), offers.get(key, Offers.NOTHING)) for key in band | offers)
+                roles = taking_part({key: kinds[want, offer] for key, want, offer in parts})
+                graphs |= network.representations(roles.keys() - graphs.keys())
+                plan = Plan(network.scorer.algorithm, roles, graphs)
             sweep = Sweep(network, plan, {key: cuts.get(key) for key in band if band[key] == Wants.NEW}, self._writer)
             if saved:
                 sweep.resume(saved)
