@@ -58,7 +58,7 @@ def fill(home, count):
 def describe(name, measured, most_memory=None, most_for_adding=None):
     build, adding = measured["build"], measured["adding"]
     yield Measurement(f"Network build: {name}", build, "s", f"{measured['graphs']:,} distinct graphs")
-    detail = "the building process, plus its reducing workers each at their largest; not mongod"
+    detail = "at most: each reducing worker counts as large as the builder that forked it; without mongod"
     yield Measurement(f"Peak memory: {name}", measured["memory"] / 1e6, "MB", detail, at_most=most_memory)
     detail = f"on disk, with indexes; {measured['bson'] / 1e6:,.0f} MB as BSON"
     yield Measurement(f"Network size: {name}", measured["disk"] / 1e6, "MB", detail)
