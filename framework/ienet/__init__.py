@@ -13,12 +13,12 @@ if TYPE_CHECKING:
     from ienet.files import write_template as write_template
     from ienet.generators import generate as generate
     from ienet.model import Graph as Graph
-    from ienet.model import Structure as Structure
     from ienet.registry import algorithm as algorithm
     from ienet.registry import plugins as plugins
     from ienet.scoring import compare as compare
     from ienet.scoring import explain as explain
     from ienet.scoring import reduce as reduce
+    from ienet.structure import Structure as Structure
     from ienet.training import train as train
 
 # Each name loads on first use, so that the command line starts at once.
@@ -26,7 +26,7 @@ _HOMES = {
     "Database": "database",
     "Graph": "model",
     "IenetError": "errors",
-    "Structure": "model",
+    "Structure": "structure",
     "Upload": "files",
     "algorithm": "registry",
     "compare": "scoring",

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from ienet.database.importing import ImportReport
     from ienet.database.networks import Networks
     from ienet.files import Checker, Entry, Input, Unparsed
-    from ienet.model import Structure
     from ienet.network import Nearest
     from ienet.scoring.inputs import StructureLike
     from ienet.store.catalogue import Names
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
     from ienet.store.listing import Listing
     from ienet.store.measurements import Data
     from ienet.store.upkeep import Changes
+    from ienet.structure import Structure
 
 FilePath = str | PathLike[str]
 

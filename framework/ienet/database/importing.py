@@ -8,12 +8,12 @@ from typing import Any
 
 from ienet.files import Checker, Entry, Report, Unparsed
 from ienet.files.json_text import TOO_DEEP, too_deep
-from ienet.model import Structure
 from ienet.progress import Progress
 from ienet.store.batches import batches
 from ienet.store.candidate import Candidate
 from ienet.store.preparing import Prepared, prepare_all
 from ienet.store.store import Store
+from ienet.structure import Structure
 
 BATCH_BYTES = 8 * 2**20
 BATCH_DOCUMENTS = 5000

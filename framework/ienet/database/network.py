@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ienet.database.network_export import Export, export_network
-from ienet.model import Structure
 from ienet.model.graph import Floats
 from ienet.network.communities import DEFAULT_THRESHOLD, Communities, find_communities
 from ienet.network.edges import rounded
@@ -22,6 +21,7 @@ from ienet.scoring import Comparison, ExplainedPair, Scorer, compare, explain
 from ienet.scoring.inputs import StructureLike, as_structure
 from ienet.store.catalogue import Names
 from ienet.store.store import Store
+from ienet.structure import Structure
 
 if TYPE_CHECKING:
     import networkx

@@ -8,8 +8,8 @@ from ienet.errors import IenetError
 from ienet.files.reading import read
 from ienet.files.report import Entry, Report
 from ienet.files.sources import Input
-from ienet.model.structure import Structure
 from ienet.progress import Progress, silent
+from ienet.structure import Structure
 
 Latest = dict[tuple[int, str], tuple[Structure, bool]]
 """For each given path and id: the structure, and whether it is undated."""

@@ -8,7 +8,6 @@ from numbers import Integral
 import numpy as np
 
 from ienet.errors import IenetError, UsageError, unknown
-from ienet.model import Structure
 from ienet.network.edges import Edge, best_first, check_threshold, merit, rounded
 from ienet.network.membership import content_of
 from ienet.network.sources import Nearest, Source
@@ -17,6 +16,7 @@ from ienet.progress import Progress
 from ienet.scoring import Representation, score_on_threads
 from ienet.scoring.comparing import represent
 from ienet.store.catalogue import Names
+from ienet.structure import Structure
 
 GRAPHS_AT_ONCE = 4096
 IDS_CHECKED_AT_ONCE = 200

@@ -10,10 +10,10 @@ from random import Random
 from ienet.errors import IenetError, reason
 from ienet.files import Checker, Entry, Unparsed, read_unparsed
 from ienet.files.json_text import parse
-from ienet.model import Structure
 from ienet.papers.toy_models import AuthorsToys, read_toys
 from ienet.plugin.reader import Refusal
 from ienet.progress import Progress
+from ienet.structure import Structure
 
 REPOSITORY = "github.com/dsbrennan/ie-model-learning-data"
 MATCHING_POPULATION = b'"learning-slab-bridge-500-span-1-9-column-1-1-node-1-3"'

@@ -6,10 +6,10 @@ from typing import Self
 
 import ienet
 from ienet.generators import seven_bridges
-from ienet.model import Structure
 from ienet.papers.charts import graph_panel
 from ienet.papers.scores import KERNELS, Cast, Scores, ladder_scores, listed
 from ienet.papers.section import Basis, Finding, Section, Table
+from ienet.structure import Structure
 
 ARCH, STAYED, SUSPENSION = "Arch", "Cable-stayed", "Suspension"
 SLABS = ("Beam and slab 1", "Beam and slab 2")

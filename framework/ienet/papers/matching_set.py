@@ -8,13 +8,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 import ienet
-from ienet.model import Structure
 from ienet.model.graph import Floats
 from ienet.papers.authors_data import SPANS, AuthorsData
 from ienet.papers.scores import ROUNDING
 from ienet.papers.section import Basis, Panel
 from ienet.papers.toy_models import as_structure, outline
 from ienet.plots import heatmap
+from ienet.structure import Structure
 
 SHOWN_SPANS = range(3, 8)
 

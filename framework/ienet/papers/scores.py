@@ -6,10 +6,10 @@ from itertools import combinations
 from typing import Any, Self
 
 import ienet
-from ienet.model import Structure
 from ienet.model.graph import Floats
 from ienet.papers.section import Finding, Panel
 from ienet.plots import heatmap
+from ienet.structure import Structure
 
 Cast = Mapping[str, Structure]
 """Structures by their names in the report."""

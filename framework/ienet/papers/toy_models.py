@@ -9,9 +9,9 @@ from ienet.generators.documents import enveloped
 from ienet.generators.draft import Draft
 from ienet.generators.materials import CONCRETE_A, CONCRETE_B
 from ienet.generators.sections import circle, plate
-from ienet.model import Structure
 from ienet.model.type_paths import nest
 from ienet.papers.scores import Cast
+from ienet.structure import Structure
 
 TURBINE = "Turbine 1"
 AEROPLANES = ("Aeroplane 1", "Aeroplane 2")

@@ -10,7 +10,6 @@ import numpy as np
 
 from ienet import registry
 from ienet.errors import IenetError
-from ienet.model import Structure
 from ienet.model.graph import Floats
 from ienet.plugin import Form
 from ienet.progress import Progress, silent
@@ -21,6 +20,7 @@ from ienet.scoring.inputs import Structures, as_structures
 from ienet.scoring.representation import Coverage, Representation
 from ienet.scoring.scorer import AlgorithmChoice, Scorer
 from ienet.scoring.threads import score_on_threads
+from ienet.structure import Structure
 
 CELLS_AT_ONCE = 2**20
 

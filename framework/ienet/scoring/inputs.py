@@ -5,7 +5,7 @@ from os import PathLike
 from typing import Any
 
 from ienet.errors import IenetError, UsageError
-from ienet.model import Structure
+from ienet.structure import Structure
 
 StructureLike = Structure | str | PathLike[str] | Mapping[str, Any]
 """A structure, a PBSHM document, or the path of a file, folder or archive."""

@@ -6,9 +6,10 @@ from typing import Any
 
 from ienet import registry
 from ienet.display import Displayed, html_table, html_text
-from ienet.model import Graph, Model, Move, Reads, Structure, to_graph
+from ienet.model import Graph, Model, Move, Reads, to_graph
 from ienet.plugin import Form
 from ienet.scoring.inputs import StructureLike, as_structure
+from ienet.structure import Structure
 
 
 @dataclass(frozen=True, eq=False)

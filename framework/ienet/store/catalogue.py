@@ -14,7 +14,7 @@ from ienet.store.listing import Listing
 from ienet.store.upkeep import Changes, Upkeep
 
 if TYPE_CHECKING:
-    from ienet.model import Structure
+    from ienet.structure import Structure
 
 SORTS = ("id", *SORT_FIELDS)
 WITHOUT_HISTORY = {"models": False}
@@ -176,7 +176,7 @@ class Catalogue:
         raise IenetError("the structures are being rewritten by another program; try again")
 
     def _structures(self, listings: Sequence[Listing]) -> Iterator["Structure"]:
-        from ienet.model import Structure
+        from ienet.structure import Structure
 
         for listing, encoded in self.documents(listings):
             document = encoded.decode()

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from ienet import registry
 from ienet.errors import IenetError, reason
-from ienet.model import Graph, Model, Reads, Structure, to_graph
+from ienet.model import Graph, Model, Reads, to_graph
 from ienet.plugin import Form, Trainer
 from ienet.progress import Progress
+from ienet.structure import Structure
 from ienet.training.classes import Classes, match_classes
 
 MOST_NAMED = 3

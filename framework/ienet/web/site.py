@@ -14,7 +14,7 @@ from werkzeug.local import LocalProxy
 
 from ienet.database import Database
 from ienet.errors import IenetError
-from ienet.model import Structure
+from ienet.structure import Structure
 from ienet.web.jobs import Jobs
 from ienet.web.tasks import load_libraries
 from ienet.web.throttle import Throttle

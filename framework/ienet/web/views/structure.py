@@ -12,10 +12,10 @@ from flask.typing import ResponseReturnValue
 import ienet
 from ienet import plots, registry
 from ienet.errors import UsageError
-from ienet.model import Structure
 from ienet.model.model import MATERIAL_PROPERTIES
 from ienet.scoring import Reduction
 from ienet.store.export import extended_json
+from ienet.structure import Structure
 from ienet.web.arguments import Arguments
 from ienet.web.methods import method_choices
 from ienet.web.site import site
