@@ -88,5 +88,7 @@ class Model:
         known = {element.name for element in self.elements}
         if absent := protected - known:
             raise unknown("element", min(absent), known)
-        marked = (element._replace(protected=True) if element.name in protected else element for element in self.elements)
+        marked = (
+            element._replace(protected=True) if element.name in protected else element for element in self.elements
+        )
         return replace(self, elements=tuple(marked))
