@@ -132,6 +132,15 @@ def test_what_is_left_out_is_reported(api, db):
     db.import_documents(outline(), reference=True)
     assert "size" in api.get("/api/pair", a=ASH, b="reference-forms/form").json["left_out"]
     assert "Left out" in api.post("/api/matrix/heatmap").json["caveats"][0]
+    db.networks.build("mixed")
+    assert "1 of the edges leave out" in api.get("/api/network/map", name="mixed", threshold=0).json["caveats"][0]
+
+
+def test_a_map_says_when_its_scores_are_unproven(api, db):
+    db.import_documents([*ienet.generate("truss-bridge", panels=4), *ienet.generate("lattice-tower", levels=3)])
+    db.networks.build("hasty", "mcs", labels="none", budget=1)
+    assert "1 of the scores are unproven" in api.get("/api/network/map", name="hasty", threshold=0).json["caveats"][0]
+    assert api.get("/api/network/map", name="hasty", threshold=1).json["caveats"] == []
 
 
 def test_odd_names_stay_text_in_pages_addresses_queries_and_csv(api, db):

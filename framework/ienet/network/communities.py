@@ -52,9 +52,7 @@ def find_communities(network: StoredNetwork, threshold: float, seed: int) -> Com
     links = read_links(network, list(groups), threshold)
     communities, _ = partition(list(groups.values()), links, threshold, seed)
     current, caveats = network.verdict()
-    if partial := int(np.count_nonzero(links.omission[links.ends[:, 0] != links.ends[:, 1]])):
-        caveats.append(f"{partial:,} of the edges leave out something that the two models do not both describe.")
-    return Communities(communities, current, caveats)
+    return Communities(communities, current, caveats + links.caveats(threshold))
 
 
 def partition(

@@ -29,6 +29,17 @@ class Links(NamedTuple):
     cut_short: int
     """How many graphs may have further edges that reach the threshold but were not kept."""
 
+    def caveats(self, threshold: float) -> list[str]:
+        """What a reader should know of the edges between different graphs that reach the threshold, or may."""
+        between = self.ends[:, 0] != self.ends[:, 1]
+        partial = np.count_nonzero(between & (self.similarity >= threshold) & (self.omission > 0))
+        unproven = np.count_nonzero(between & (self.upper >= threshold) & (self.upper > self.similarity))
+        notes = (
+            (partial, "of the edges leave out something that the two models do not both describe."),
+            (unproven, "of the scores are unproven: each may be higher, so edges may be missing."),
+        )
+        return [f"{count:,} {text}" for count, text in notes if count]
+
 
 def members_by_graph(network: StoredNetwork) -> dict[str, list[Member]]:
     """The structures that each graph stands for. Graphs come in the order of their first ids."""

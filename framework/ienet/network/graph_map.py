@@ -95,4 +95,4 @@ def map_graphs(network: StoredNetwork, threshold: float, most_nodes: int, seed: 
     current, caveats = network.verdict()
     if len(keys) < len(groups):
         caveats.append(f"The map and its communities cover {len(keys):,} of the {len(groups):,} distinct graphs.")
-    return GraphMap(nodes, edges, communities, threshold, len(groups), current, caveats)
+    return GraphMap(nodes, edges, communities, threshold, len(groups), current, caveats + links.caveats(threshold))
