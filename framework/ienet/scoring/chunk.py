@@ -1,7 +1,7 @@
 """One side of a block: graphs that an algorithm prepares together."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -65,26 +65,28 @@ class Chunk:
         return Prepared(block, accepted, refusals)
 
 
-def cut_into_chunks(algorithm: Algorithm, representations: Sequence[Representation]) -> list[Chunk]:
+def cut_into_chunks(algorithm: Algorithm, representations: Iterable[Representation]) -> list[Chunk]:
     """The representations, grouped by coverage and cut into chunks, otherwise in the order given."""
-    groups: defaultdict[Coverage, list[int]] = defaultdict(list)
+    return list(stream_chunks(algorithm, representations))
+
+
+def stream_chunks(algorithm: Algorithm, representations: Iterable[Representation]) -> Iterator[Chunk]:
+    """The same chunks, each as soon as it is full."""
+    runs: defaultdict[Coverage, dict[int, Representation]] = defaultdict(dict)
+    nodes: Counter[Coverage] = Counter()
+
+    def cut(coverage: Coverage) -> Chunk:
+        run = runs.pop(coverage)
+        del nodes[coverage]
+        return Chunk(algorithm, list(run.values()), np.array(list(run), dtype=np.intp))
+
     for index, representation in enumerate(representations):
-        groups[representation.coverage].append(index)
-    return [
-        Chunk(algorithm, [representations[index] for index in run], np.array(run, dtype=np.intp))
-        for group in groups.values()
-        for run in _runs(group, representations, algorithm.block_size)
-    ]
-
-
-def _runs(group: list[int], representations: Sequence[Representation], most_graphs: int) -> Iterator[list[int]]:
-    run: list[int] = []
-    nodes = 0
-    for index in group:
-        run.append(index)
-        nodes += len(representations[index].graph)
-        if len(run) == most_graphs or nodes >= most_graphs * NODES_FOR_EACH_GRAPH:
-            yield run
-            run, nodes = [], 0
-    if run:
-        yield run
+        coverage = representation.coverage
+        runs[coverage][index] = representation
+        nodes[coverage] += len(representation.graph)
+        if (
+            len(runs[coverage]) == algorithm.block_size
+            or nodes[coverage] >= algorithm.block_size * NODES_FOR_EACH_GRAPH
+        ):
+            yield cut(coverage)
+    yield from map(cut, list(runs))

@@ -1,9 +1,9 @@
 """Comparing structures with each other, or with others."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 import numpy as np
@@ -14,15 +14,13 @@ from ienet.model.graph import Floats
 from ienet.plugin import Form
 from ienet.progress import Progress, silent
 from ienet.scoring.block import Block
-from ienet.scoring.chunk import Indices
+from ienet.scoring.chunk import Chunk, Indices, stream_chunks
 from ienet.scoring.comparison import Comparison, Omission
 from ienet.scoring.inputs import Structures, as_structures
 from ienet.scoring.representation import Coverage, Representation
 from ienet.scoring.scorer import AlgorithmChoice, Scorer
 from ienet.scoring.threads import score_on_threads
 from ienet.structure import Structure
-
-CELLS_AT_ONCE = 2**20
 
 
 def compare(
@@ -41,24 +39,29 @@ def compare(
     or to the form that the algorithm was trained on. A pair that cannot be scored raises IenetError, naming the pair.
     """
     scorer = Scorer(registry.algorithm(algorithm, **parameters), form)
-    rows = _Side(scorer, as_structures(structures), progress)
-    columns = rows if against is None else _Side(scorer, as_structures(against), progress)
+    rows = _Side(scorer, as_structures(structures))
+    columns = rows if against is None else _Side(scorer, as_structures(against))
     layers = [np.empty((len(rows.ids), len(columns.ids))) for _ in range(1 + scorer.algorithm.bounded)]
 
-    pairs = scorer.chunk_pairs(rows.distinct, None if against is None else columns.distinct)
-    done, total = 0, sum(len(left.members) * len(right.members) for left, right in pairs)
-    progress("scoring", done, total)
-    with closing(score_on_threads(pairs, threads)) as blocks:
-        for (left, right), block in zip(pairs, blocks, strict=True):
+    done = 0
+
+    def reducing(stage: str, count: int, total: int | None) -> None:
+        if not done:
+            progress(stage, count, total)
+
+    with closing(score_on_threads(_chunk_pairs(rows, columns, reducing), threads)) as blocks:
+        for block in blocks:
             _raise_first_failure(block, rows, columns)
-            row_places, column_places = rows.places(block.rows), columns.places(block.columns)
+            is_mirrored = rows is columns and block.rows is not block.columns
             for layer, scores in zip(layers, (block.similarity, block.upper), strict=False):
                 assert scores is not None
-                _write(layer, scores, row_places, column_places)
-                if against is None and left is not right:
-                    _write(layer, scores.T, column_places, row_places)
-            done += block.similarity.size
-            progress("scoring", done, total)
+                _write(layer, scores, rows.first_places(block.rows), block.columns)
+                if is_mirrored:
+                    _write(layer, scores.T, rows.first_places(block.columns), block.rows)
+            done += block.similarity.size * (1 + is_mirrored)
+            progress("scoring", done, rows.most_distinct * columns.most_distinct)
+    for layer in layers:
+        _spread(layer, rows, columns)
 
     omissions = [
         Omission(aspects, row_ids, column_ids)
@@ -80,27 +83,50 @@ def represent(scorer: Scorer, structure: Structure) -> Representation:
 class _Side:
     """The rows or the columns: their distinct representations, and the structures behind each."""
 
-    def __init__(self, scorer: Scorer, structures: Sequence[Structure], progress: Progress) -> None:
+    def __init__(self, scorer: Scorer, structures: Sequence[Structure]) -> None:
+        self._scorer, self._structures = scorer, structures
         self.ids = [structure.id for structure in structures]
-        distinct: dict[str | int, tuple[Representation, list[int]]] = {}
-        merge = scorer.algorithm.merge_identical
-        for place, structure in enumerate(structures):
-            representation = represent(scorer, structure)
+        self.distinct: list[Representation] = []
+        self.members: list[list[int]] = []
+        self.most_distinct = len(structures)
+        """Exact once all have been reduced."""
+
+    def chunks(self, progress: Progress) -> Iterator[Chunk]:
+        """Reduce the structures, and hand over each chunk as it fills."""
+        return stream_chunks(self._scorer.algorithm, self._new_representations(progress))
+
+    def _new_representations(self, progress: Progress) -> Iterator[Representation]:
+        structures, merge = self._structures, self._scorer.algorithm.merge_identical
+        places = list(range(len(structures)))
+        if merge:
+            # Blocks of graphs of like size waste the least on padding.
+            places.sort(key=lambda place: len(structures[place].model.elements))
+        members: dict[str | int, list[int]] = {}
+        for count, place in enumerate(places, 1):
+            representation = represent(self._scorer, structures[place])
             if merge:
                 representation = representation.canonical()
-            distinct.setdefault(representation.key if merge else place, (representation, []))[1].append(place)
-            progress("reducing", place + 1, len(structures))
-        # Blocks of graphs of like size waste the least on padding.
-        groups = sorted(distinct.values(), key=lambda group: len(group[0].graph)) if merge else list(distinct.values())
-        self.distinct = [representation for representation, _ in groups]
-        self.members = [members for _, members in groups]
+            group = members.setdefault(representation.key if merge else place, [])
+            group.append(place)
+            progress("reducing", count, len(structures))
+            if len(group) > 1:
+                self.most_distinct -= 1
+            else:
+                self.distinct.append(representation)
+                self.members.append(group)
+                yield representation
 
-    def places(self, indices: Indices) -> tuple[Indices, Indices]:
-        """For the structures behind these graphs: their places in the result, ascending, and in the block."""
-        groups = [self.members[index] for index in indices.tolist()]
-        places = np.array([place for group in groups for place in group])
-        order = np.argsort(places)
-        return places[order], np.repeat(np.arange(len(groups)), list(map(len, groups)))[order]
+    def first_places(self, indices: Indices) -> Indices:
+        """For each of these graphs, the place of the first structure behind it."""
+        return np.array([self.members[index][0] for index in indices.tolist()], dtype=np.intp)
+
+    def graph_of(self) -> Indices:
+        """For each structure, the index of its graph."""
+        indices = np.empty(len(self.ids), np.intp)
+        indices[list(chain.from_iterable(self.members))] = np.repeat(
+            np.arange(len(self.members)), list(map(len, self.members))
+        )
+        return indices
 
     def by_coverage(self) -> list[tuple[Coverage, list[str]]]:
         places: defaultdict[Coverage, list[int]] = defaultdict(list)
@@ -109,21 +135,34 @@ class _Side:
         return [(coverage, [self.ids[place] for place in sorted(group)]) for coverage, group in places.items()]
 
 
-def _write(matrix: Floats, scores: Floats, rows: tuple[Indices, Indices], columns: tuple[Indices, Indices]) -> None:
-    (row_places, row_sources), (column_places, column_sources) = rows, columns
-    if _is_plain_run(*rows) and _is_plain_run(*columns):
-        matrix[row_places[0] : row_places[-1] + 1, column_places[0] : column_places[-1] + 1] = scores
+def _chunk_pairs(rows: _Side, columns: _Side, progress: Progress) -> Iterator[tuple[Chunk, Chunk]]:
+    """Every block once. Reducing holds the GIL, so other threads score the first chunks while it makes the next."""
+    earlier = [] if rows is columns else list(rows.chunks(progress))
+    for chunk in columns.chunks(progress):
+        if rows is columns:
+            earlier.append(chunk)
+        yield from product(earlier, [chunk])
+
+
+def _write(matrix: Floats, scores: Floats, places: Indices, graphs: Indices) -> None:
+    """Until `_spread`, a graph has the row of its first structure and the column of its index: runs copy fastest."""
+    if graphs[-1] - graphs[0] == len(graphs) - 1:
+        matrix[places, graphs[0] : graphs[-1] + 1] = scores
+    else:
+        matrix[places[:, None], graphs] = scores
+
+
+def _spread(matrix: Floats, rows: _Side, columns: _Side) -> None:
+    """Give every structure its own row and column, in place."""
+    if not matrix.size:
         return
-    # A few graphs can stand for thousands of structures, so their scores are spread a band at a time.
-    band = max(1, CELLS_AT_ONCE // len(column_places))
-    for start in range(0, len(row_places), band):
-        part = slice(start, start + band)
-        matrix[row_places[part, None], column_places] = scores[row_sources[part]].take(column_sources, axis=1)
-
-
-def _is_plain_run(places: Indices, sources: Indices) -> bool:
-    steps = np.arange(len(places))
-    return np.array_equal(sources, steps) and np.array_equal(places, places[0] + steps)
+    sources, graph_of = rows.first_places(rows.graph_of()), columns.graph_of()
+    is_first = sources == np.arange(len(sources))
+    if not np.array_equal(graph_of, np.arange(len(graph_of))):
+        for place in np.flatnonzero(is_first).tolist():
+            matrix[place] = matrix[place].take(graph_of)
+    for place in np.flatnonzero(~is_first).tolist():
+        matrix[place] = matrix[sources[place]]
 
 
 def _raise_first_failure(block: Block, rows: _Side, columns: _Side) -> None:
