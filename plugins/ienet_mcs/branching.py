@@ -3,7 +3,7 @@
 import numpy as np
 
 from ienet_mcs.packing import BLURS, Records
-from ienet_mcs.state import DOUBTFUL_NODES, GONE, NOBODY, RANDOM, State, compiled, inlined
+from ienet_mcs.state import DOUBTFUL_NODES, GONE, NOBODY, RANDOM, WHOLE, State, compiled, inlined
 
 LARGE_CLASS = 5
 LAST = 1000
@@ -65,7 +65,7 @@ def choose_node(state: State, frame: Records) -> None:
         # Small classes of well-linked nodes come first: they have few branches, and each decides much.
         size = max(left.size, right.size)
         cost = size / (1.0 + min(_degree(state, a), _degree(state, b)))
-        if size >= LARGE_CLASS and _is_dead_end(state, b if right.size < left.size else a):
+        if size >= LARGE_CLASS and is_dead_end(state, b if right.size < left.size else a):
             cost *= LAST
         if tally.tactic == RANDOM:
             cost *= 1 + draw(state)
@@ -123,7 +123,7 @@ def choose_partner(state: State, depth: int) -> int:
     for place in places(state, node.part ^ 1):
         number = state.order[place]
         tally.steps += 1
-        if not is_tried(state, depth, number):
+        if not is_tried(state, depth, number) and (tally.tactic != WHOLE or state.nodes[number].arms >= node.arms):
             cost = unlikeness(node, state.nodes[number])
             if tally.tactic == RANDOM:
                 cost = (cost + 0.1) * draw(state)
@@ -162,6 +162,7 @@ def _next_live(state: State, link: int, last: int) -> int:
 
 
 @inlined
-def _is_dead_end(state: State, number: int) -> bool:
+def is_dead_end(state: State, number: int) -> bool:
+    """Whether the node has no live neighbour."""
     node = state.nodes[number]
     return bool(_next_live(state, np.int64(node.first), node.last) == node.last)

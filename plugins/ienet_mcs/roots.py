@@ -20,7 +20,7 @@ def choose_root(state: State) -> int:
     for start in range(tally.nodes):
         if state.nodes[start].part == GONE or state.nodes[start].seen == stamp:
             continue
-        size = _spread(state, start, stamp)
+        size = spread(state, start, stamp)
         most = _region_bound(state, size)
         if most <= tally.floor:
             for index in range(size):
@@ -53,7 +53,7 @@ def drop_known_failures(state: State, floor: int) -> None:
 
 
 @inlined
-def _spread(state: State, start: int, stamp: int) -> int:
+def spread(state: State, start: int, stamp: int) -> int:
     """Put the region of `start` in the queue, as a breadth-first tree, and give its size."""
     tally, queue = state.tally[0], state.queue
     queue[0], state.nodes[start].seen, state.nodes[start].via = start, stamp, start

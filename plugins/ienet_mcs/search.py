@@ -5,7 +5,8 @@ import numpy as np
 from ienet_mcs.branching import are_equal_ends, choose_node, choose_partner, is_tried, mark_tried, places
 from ienet_mcs.reach import drop_other_regions, settle
 from ienet_mcs.roots import choose_root
-from ienet_mcs.state import NOBODY, State, compiled, inlined, match, remove, spliced, undo
+from ienet_mcs.scarcity import choose_scarcest
+from ienet_mcs.state import NOBODY, WHOLE, State, compiled, inlined, match, remove, spliced, undo
 from ienet_mcs.symmetry import are_interchangeable
 
 WORTH_A_LOOK = 40
@@ -29,7 +30,7 @@ def search(state: State, base: int, limit: int) -> bool:
         is_spent = tally.steps > limit and (tally.found > 0 or is_unsaved)
         if not is_spent and _find_pair(state, depth):
             match(state, frame)
-            if depth == 0:
+            if depth == 0 and tally.tactic != WHOLE:
                 drop_other_regions(state, frame.node, frame.partner)
             depth += 1
             if depth > tally.floor:
@@ -54,7 +55,9 @@ def _find_pair(state: State, depth: int) -> bool:
     while tally.bound > tally.floor:
         if frame.node == NOBODY:
             frame.forced = False
-            if depth == 0:
+            if tally.tactic == WHOLE:
+                frame.node = choose_scarcest(state)
+            elif depth == 0:
                 frame.node = choose_root(state)
             else:
                 choose_node(state, frame)

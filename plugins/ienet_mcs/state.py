@@ -26,8 +26,8 @@ GONE = 0
 """The part of nodes that are matched or ruled out."""
 NOBODY = -1
 
-CENTRAL, DOUBTFUL_ROOT, DOUBTFUL_NODES, RANDOM = range(4)
-"""Tactics for choosing the next node. The first three take turns at proofs; hunts use the last."""
+CENTRAL, DOUBTFUL_ROOT, DOUBTFUL_NODES, RANDOM, WHOLE = range(5)
+"""Tactics for choosing the next node. The first three take turns at proofs; the others serve hunts and embeddings."""
 PROOF_TACTICS = 3
 
 
@@ -46,6 +46,7 @@ NODE = _record(
     via="u4",  # what it was seen from
     region="u4",
     below="u4",  # the size of its subtree in its region
+    arms="i8",  # how many of its neighbours have no link between them
     most="u4",  # no match that holds it is larger; kept from one attempt to the next
     doubt="f4",
     own_doubt="f4",
@@ -68,6 +69,8 @@ FRAME = _record(
     steps="i8",
 )
 """One level of the search: a node, and the partner being tried."""
+CANDIDATE = _record(node="i8", twin="i8", is_out="?")
+"""A node that an embedding may leave out, and the place in their list of an earlier one with the same links."""
 PAIR = _record(left="u4", right="u4")
 TALLY = _record(
     nodes="i8",
@@ -107,6 +110,9 @@ class State(NamedTuple):
     best: Records
     record: Records
     """The largest match of a hunt, while `best` holds its latest."""
+    candidates: Records
+    start: Records
+    """One frame, for going back to before an embedding left any node out."""
 
 
 def allocate(rows: Packed, columns: Packed) -> State:
@@ -127,6 +133,8 @@ def allocate(rows: Packed, columns: Packed) -> State:
         tried=np.zeros((depth, nodes // 64 + 1), np.int64),
         best=np.zeros(depth, PAIR),
         record=np.zeros(depth, PAIR),
+        candidates=np.zeros(depth, CANDIDATE),
+        start=np.zeros(1, FRAME),
     )
 
 

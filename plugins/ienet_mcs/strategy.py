@@ -3,6 +3,7 @@
 import numpy as np
 from numba import njit
 
+from ienet_mcs.embedding import embed
 from ienet_mcs.guidance import spread_doubt
 from ienet_mcs.hunt import hunt
 from ienet_mcs.loading import Problem, extent, load
@@ -57,8 +58,8 @@ def _solve(state: State, problem: Problem, budget: int) -> int:
 
     The first attempt, which settles most pairs, is a plain branch and bound. The rest work down from the upper bound
     in strides, since a higher floor is easier to prove. A tactic keeps its turn for as long as it succeeds, and when
-    all have failed, the turns grow longer and the strides shorter. The budget only cuts this course short, so a
-    larger one never gives looser bounds.
+    all have failed, embeddings are tried, and then the turns grow longer and the strides shorter. The budget only cuts
+    this course short, so a larger one never gives looser bounds.
     """
     tally = state.tally[0]
     tally.found, tally.steps, tally.random = 0, 0, 1
@@ -74,10 +75,11 @@ def _solve(state: State, problem: Problem, budget: int) -> int:
         else:
             hunt(state, problem, most, min(budget, tally.steps + turn // 2))
             tactic, failures = (tactic + 1) % PROOF_TACTICS, failures + 1
+        if failures == PROOF_TACTICS:
+            most = whittle(state, problem, most, turn, budget)
+            turn, strides, failures = TURN_GROWTH * turn, 2 * strides, 0
         if tally.found == most or tally.steps >= budget:
             return most
-        if failures == PROOF_TACTICS:
-            turn, strides, failures = TURN_GROWTH * turn, 2 * strides, 0
         floor = most - max(1, (most - tally.found) // strides)
 
 
@@ -91,4 +93,18 @@ def _prove(state: State, problem: Problem, tactic: int, floor: int, limit: int) 
     drop_known_failures(state, floor)
     tally.tactic, tally.floor, tally.ceiling = tactic, floor, tally.bound
     most: int = tally.floor if search(state, np.int64(0), limit) else max(tally.floor, tally.ceiling)
+    return most
+
+
+@spliced
+def whittle(state: State, problem: Problem, most: int, turn: int, budget: int) -> int:
+    """Lower the upper bound one node at a time, for as long as embeddings settle it, and give what is left."""
+    tally = state.tally[0]
+    while tally.found < most and tally.steps < budget:
+        load(state, problem)
+        tally.floor = most - 1
+        drop_known_failures(state, tally.floor)
+        if not embed(state, turn, budget):
+            break
+        most = max(most - 1, tally.found)
     return most

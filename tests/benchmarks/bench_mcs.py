@@ -64,13 +64,10 @@ def share_proved(name, structures, at_least):
 
 
 def seven():
-    found, most, seconds = scored(seven_bridges(), form="canonical", threads=1)
-    yield Measurement("mcs, proved: seven bridges", np.sum(found == most), "pairs", "of 21", at_least=21)
-    yield Measurement("mcs, seven bridges, one thread", seconds, "s", "all 21 pairs", at_most=10)
-    found, most, _ = scored(seven_bridges())
-    gaps = ", ".join(f"{low}-{high}" for low, high in zip(found, most, strict=True) if low < high)
-    detail = f"of 21; common elements of the rest: {gaps}"
-    yield Measurement("mcs, proved: seven bridges, unreduced", np.sum(found == most), "pairs", detail)
+    for form, name in (("canonical", "seven bridges"), ("none", "seven bridges, unreduced")):
+        found, most, seconds = scored(seven_bridges(), form=form, threads=1)
+        yield Measurement(f"mcs, proved: {name}", np.sum(found == most), "pairs", "of 21", at_least=21)
+        yield Measurement(f"mcs, {name}, one thread", seconds, "s", "all 21 pairs", at_most=10)
 
 
 def fixed_models():

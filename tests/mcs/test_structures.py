@@ -61,11 +61,22 @@ def test_generated_slab_bridges_share_all_of_the_shorter():
     assert np.array_equal(result.similarity, np.minimum.outer(sizes, sizes) / np.maximum.outer(sizes, sizes))
 
 
-def test_all_pairs_of_the_seven_bridges_are_proved():
-    result = ienet.compare(seven_bridges(), algorithm="mcs")
+@pytest.mark.parametrize("form", ["canonical", "none"])
+def test_all_pairs_of_the_seven_bridges_are_proved(form):
+    result = ienet.compare(seven_bridges(), algorithm="mcs", form=form)
     assert np.array_equal(result.similarity, result.upper)
     off_diagonal = result.similarity - np.eye(7)
     assert all("truss" in result.rows[place] for place in np.unravel_index(off_diagonal.argmax(), (7, 7)))
+
+
+def test_an_arch_that_nearly_fits_into_a_truss_is_proved_and_bounded_on_the_way():
+    pair = one("arch-bridge", hangers=16), one("truss-bridge", panels=9)
+    explained = ienet.explain(*pair, algorithm="mcs", form="none")
+    assert explained.similarity == explained.upper
+    assert_is_common_subgraph(*explained.graphs, explained.explanation.matches)
+    for budget in (5_000_000, 20_000_000, 40_000_000):
+        cut_short = ienet.explain(*pair, algorithm="mcs", form="none", budget=budget)
+        assert cut_short.similarity <= explained.similarity < cut_short.upper
 
 
 def test_finer_labels_and_joints_only_ever_lower_a_score():
