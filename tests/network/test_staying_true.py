@@ -14,6 +14,8 @@ import ienet
 from ienet.generators import retell
 from ienet.network import lists, reducing, sweep, updating
 from ienet.scoring import Representation
+from ienet.store.catalogue import Catalogue
+from ienet.store.network_contents import NetworkContents
 from ienet_schema import for_bson
 from tests.support.networks import assert_as_fresh, beams, chains, contents
 
@@ -145,6 +147,34 @@ def test_every_algorithm_follows_changes_to_the_last_digit(db, algorithm, form):
         scores = zip(expected.columns, expected.similarity[row].round(12).tolist(), strict=True)
         best = sorted((len(expected.left_out(id, other)), -score, other) for other, score in scores if other != id)
         assert [(len(one.left_out), -one.similarity, one.id) for one in network.nearest(id, 3)] == best[:3]
+
+
+def test_a_trained_algorithm_follows_changes_to_the_last_digit(db, monkeypatch):
+    monkeypatch.setattr("ienet.training.examples.MOST_RETELLINGS", 3)
+    documents = list(ienet.generate("slab-bridge", 18, piers="1-3"))
+    db.weights.put("tiny", ienet.train(documents, "gmn", node_state=8, graph_vector=8, steps=1, updates=2).weights)
+    db.import_documents(documents[:10])
+    network = db.networks.build("n", "gmn", model="tiny", keep=3)
+    db.import_documents(documents[10])
+    db.import_documents(documents[11:])
+    db.remove(db.list()[0].id)
+    assert_as_fresh(db, "n")
+    assert len({source.similarity for source in network.nearest(db.list()[0].id, 16)}) > 1
+
+
+@pytest.mark.parametrize("scope", [{}, {"population": "existing"}, {"population": "existing", "against": "reference"}])
+def test_additions_alone_are_found_without_reading_every_member(db, lengths, monkeypatch, scope):
+    db.import_documents(chains(range(1, 6)) + chains([2, 4], "reference"))
+    db.networks.build("n", "lengths", form="none", keep=2, **scope)
+    with monkeypatch.context() as patch:
+        patch.setattr(NetworkContents, "members", None)
+        patch.setattr(Catalogue, "contents", None)
+        db.import_documents([beams("new", 7), beams("twin", 3), beams("form", 6, "reference")])
+        db.import_documents(beams("apart", 8, "elsewhere"))
+    assert_as_fresh(db, "n")
+    db.import_documents([beams("flying", 3, context="wing"), beams("one", 2, context="cable")])
+    assert [failure.id for failure in db.networks["n"].status().failures] == ["existing/flying"]
+    assert_as_fresh(db, "n")
 
 
 def test_only_what_changed_is_read_and_scored(db, lengths, monkeypatch):

@@ -33,6 +33,24 @@ def test_search_filter_sort_and_page(db):
         db.list(sort="nam")
 
 
+def test_additions_are_named_only_if_nothing_else_changed(db):
+    catalogue = db.store.catalogue
+    db.import_documents([model("ash"), model("elm")])
+
+    def added(change, *populations):
+        earlier = catalogue.revision()
+        change()
+        db.import_documents([model(f"new {earlier}"), model(f"new {earlier}", population="viaducts")])
+        found = catalogue.added_between(earlier, catalogue.revision(), populations)
+        return found and [listing.population for listing in found]
+
+    assert added(lambda: db.tag("footbridges/ash", "wet")) == ["footbridges", "viaducts"]
+    assert added(lambda: None, "viaducts") == ["viaducts"]
+    assert added(lambda: db.remove("footbridges/elm")) is None
+    assert added(lambda: db.import_documents(model("ash", decks=3, timestamp=2**62))) is None
+    assert added(lambda: db.protect("footbridges/ash", db.get("footbridges/ash").model.elements[0].name)) is None
+
+
 def test_users_text_stays_text(db):
     awkward = ["$where", "a.*", "a/b/", "(", "É\\E", "=1+1", '<b>"x"</b>', "nul\0", "{'$ne': 1}"]
     db.import_documents([model(name, population="$pop/ula.tion") for name in awkward] + [model("abc")])

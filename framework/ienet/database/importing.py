@@ -25,8 +25,6 @@ class ImportReport(Report):
 
     added: int = 0
     unchanged: int = 0
-    models_added: int = 0
-    """Those of the added documents that hold an IE model."""
 
     def to_json(self) -> dict[str, Any]:
         """What ``--json`` prints."""
@@ -82,7 +80,6 @@ def _record(report: ImportReport, entry: Entry, candidate: Candidate | None) -> 
     elif candidate:
         report.unchanged += candidate.unchanged
         report.added += candidate.is_new
-        report.models_added += candidate.is_new and candidate.summary is not None
         if candidate.warning:
             entry = entry._replace(warnings=(*entry.warnings, candidate.warning))
     report.add(entry)

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import blake2b
+from sys import intern
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -23,6 +24,9 @@ SIZE = "size"
 MATERIAL = "material"
 NEUTRAL_PROPERTIES = (1.0, 1.0, 1.0, 0.0)
 """What every node holds for a material property that is not known, so that it makes no difference."""
+LONGEST_SHARED = 2048
+"""Many small stored graphs have the same header, which is then decoded and held once."""
+_BOOL, _INT, _FLOAT = np.dtype("?"), np.dtype("<i4"), np.dtype("<f8")
 
 
 @dataclass(frozen=True)
@@ -163,21 +167,35 @@ class Graph:
     def from_bytes(cls, data: bytes) -> Self:
         """The graph that `to_bytes` wrote. Its nodes have empty names."""
         header, _, body = data.partition(b"\n")
-        labels, edge_count, edge_labels, has_volumes, known_properties, unitless = orjson.loads(header)
-        count = len(labels)
-        edges_end = count + 8 * edge_count
-        volumes_end = edges_end + 8 * count * has_volumes
-        graph = cls(
-            names=("",) * count,
-            sources=((),) * count,
-            labels=tuple(labels),
-            ground=np.frombuffer(body[:count], "?"),
-            edges=np.frombuffer(body[count:edges_end], "<i4").reshape(-1, 2),
-            edge_labels=None if edge_labels is None else tuple(edge_labels),
-            volumes=np.frombuffer(body[edges_end:volumes_end], "<f8") if has_volumes else None,
-            materials=np.frombuffer(body[volumes_end:], "<f8").reshape(-1, 4) if known_properties else None,
-            known_properties=tuple(known_properties),
-            unitless=unitless,
-        )
-        graph.__dict__["_is_canonical"] = True
+        fields, edge_count, has_volumes = (_shared_header if len(header) < LONGEST_SHARED else _header)(header)
+        count = len(fields["labels"])
+        start = count + 8 * edge_count
+        # A network loads every graph to score one more. Views of bytes are read-only, so __init__ has nothing to add.
+        graph = object.__new__(cls)
+        values = graph.__dict__
+        values.update(fields)
+        values["ground"] = np.ndarray(count, _BOOL, body)
+        values["edges"] = np.ndarray((edge_count, 2), _INT, body, count)
+        if has_volumes:
+            values["volumes"] = np.ndarray(count, _FLOAT, body, start)
+        if fields["known_properties"]:
+            values["materials"] = np.ndarray((count, 4), _FLOAT, body, start + 8 * count * has_volumes)
         return graph
+
+
+def _header(header: bytes) -> tuple[dict[str, Any], int, bool]:
+    """A stored graph's fields other than its arrays, its number of edges, and whether it has volumes."""
+    labels, edge_count, edge_labels, has_volumes, known_properties, unitless = orjson.loads(header)
+    fields = {
+        "names": ("",) * len(labels),
+        "sources": ((),) * len(labels),
+        "labels": tuple(map(intern, labels)),
+        "edge_labels": None if edge_labels is None else tuple(map(intern, edge_labels)),
+        "known_properties": tuple(known_properties),
+        "unitless": unitless,
+        "_is_canonical": True,
+    }
+    return fields, edge_count, has_volumes
+
+
+_shared_header = lru_cache(4096)(_header)

@@ -1,14 +1,17 @@
 """Matching a network's members to the catalogue, reading only the models that changed."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import closing
 from hashlib import blake2b
+from typing import NamedTuple, Self
 
-from ienet.network.reducing import Reduced, reduce_all
+from ienet.network.reducing import reduce_all
+from ienet.network.status import Phase
 from ienet.network.stored import StoredNetwork
 from ienet.network.writer import Writer
 from ienet.progress import Progress
 from ienet.store.network_contents import Member
+from ienet.store.reduced import Reduced
 
 
 def content_of(digest: str, protected: Collection[str]) -> str:
@@ -16,17 +19,63 @@ def content_of(digest: str, protected: Collection[str]) -> str:
     return blake2b(repr((digest, sorted(protected))).encode(), digest_size=16).hexdigest() if protected else digest
 
 
+class _Others(NamedTuple):
+    """The members that need not be read: how many there are, and their graphs."""
+
+    structures: int
+    sources: set[str]
+    targets: set[str]
+
+    @classmethod
+    def of(cls, network: StoredNetwork) -> Self:
+        """All the members of a network whose last round is done."""
+        sources = targets = network.records.keys(network.name)[0]
+        if network.definition.against:
+            sources = {summary["graph"] for summary in network.contents.summaries()}
+        return cls(network.record["counts"]["structures"], sources, targets)
+
+
 class Membership:
     """A network's members, and how they differ from the structures that are now in its scope."""
 
     def __init__(self, network: StoredNetwork, retry: bool) -> None:
         self._network = network
-        definition, catalogue = network.definition, network.store.catalogue
+        definition, catalogue, record = network.definition, network.store.catalogue, network.record
         scope = definition.populations and (*definition.populations, *filter(None, [definition.against]))
+        self.members: dict[str, Member] = {}
+        """Every member or, if structures have only been added to a sound network, just the new ones."""
+        self.outdated: set[str] = set()
+        self._others = _Others(0, set(), set())
         before = catalogue.revision()
+        is_sound = record["phase"] == Phase.DONE and record["revision"] and not (retry or record["failures"])
+        if is_sound and (added := catalogue.added_between(record["revision"], before, scope)) is not None:
+            self._others = _Others.of(network)
+            self.stored_graphs = self._others.sources | self._others.targets
+            self.unread = added
+        else:
+            self._compare(scope, retry)
+        self.revision = before if catalogue.revision() == before else None
+        """The catalogue's revision, or None if it moved while it was being read."""
+
+    def __len__(self) -> int:
+        return self._others.structures + len(self.members)
+
+    def sources(self) -> set[str]:
+        """The graphs that keep a list of edges."""
+        return self._others.sources | {one.graph for one in self.members.values() if one.graph and one.source}
+
+    def targets(self) -> set[str]:
+        """The graphs that edges lead to."""
+        return self._others.targets | {one.graph for one in self.members.values() if one.graph and one.target}
+
+    def _compare(self, scope: Sequence[str], retry: bool) -> None:
+        network, catalogue = self._network, self._network.store.catalogue
         contents = {id: content_of(digest, protected) for id, digest, protected in catalogue.contents(scope)}
-        self.members = {member.structure: member for member in network.contents.members()}
-        self.stored_graphs = network.contents.graph_keys()
+        self.stored_graphs = set()
+        # A network that is being cleared counts as empty already.
+        if network.record["phase"] != Phase.CLEARING:
+            self.members = {member.structure: member for member in network.contents.members()}
+            self.stored_graphs = network.contents.graph_keys()
         self.outdated = {
             id
             for id, member in self.members.items()
@@ -36,8 +85,6 @@ class Membership:
             or (member.graph and member.graph not in self.stored_graphs)
         }
         self.unread = catalogue.entries(ids=(id for id in contents if id not in self.members or id in self.outdated))
-        self.revision = before if catalogue.revision() == before else None
-        """The catalogue's revision, or None if it moved while it was being read."""
 
     def catch_up(self, writer: Writer, threads: int | None, progress: Progress) -> None:
         """Remove the outdated members, and reduce and store the unread ones."""

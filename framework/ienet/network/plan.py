@@ -1,9 +1,9 @@
 """Which blocks an update must score, in an order that any process can work out again."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from enum import IntEnum
-from itertools import product
+from itertools import product, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -41,12 +41,17 @@ class Role(NamedTuple):
         return self.wants == Wants.NEW and other.offers == Offers.NEW
 
 
-def taking_part(roles: Mapping[str, Role]) -> dict[str, Role]:
-    """The graphs that have a list to be written, or are needed by one that has."""
-    kinds = set(roles.values())
-    active = {role for role in kinds if role.wants == Wants.ALL}
-    active |= {role for a, b in product(kinds, kinds) if a.needs(b) for role in (a, b)}
-    return {key: role for key, role in roles.items() if role in active}
+def taking_part(wants: Mapping[str, Wants], offers: Mapping[Offers, Set[str]]) -> dict[Role, list[str]]:
+    """The graphs that have a list to be written, or are needed by one that has, by role and in key order."""
+    roles: dict[Role, list[str]] = {}
+    for offer, keys in offers.items():
+        by_want = defaultdict(list)
+        for key, want in zip(keys, map(wants.get, keys, repeat(Wants.NOTHING)), strict=True):
+            by_want[want].append(key)
+        roles |= {Role(want, offer): sorted(group) for want, group in by_want.items()}
+    active = {role for role in roles if role.wants == Wants.ALL}
+    active |= {role for a, b in product(roles, roles) if a.needs(b) for role in (a, b)}
+    return {role: roles[role] for role in sorted(active)}
 
 
 class Plan:
@@ -55,18 +60,20 @@ class Plan:
     Each chunk meets itself and the later ones, so a pair is scored once, and a list is complete when its turn ends.
     """
 
-    def __init__(self, algorithm: Algorithm, roles: Mapping[str, Role], graphs: Mapping[str, Representation]) -> None:
+    def __init__(
+        self, algorithm: Algorithm, roles: Mapping[Role, Sequence[str]], graphs: Mapping[str, Representation]
+    ) -> None:
         self.keys: list[str] = []
         self.roles: list[Role] = []
         self.chunks: dict[Role, list[Chunk]] = defaultdict(list)
-        by_role = defaultdict(list)
-        # Blocks of graphs of like size waste the least on padding.
-        for key in sorted(roles, key=lambda key: (len(graphs[key].graph), key)):
-            by_role[roles[key]].append(key)
-        for role, keys in sorted(by_role.items()):
+        for role, group in roles.items():
+            # Blocks of graphs of like size waste the least on padding.
+            keys = sorted(group, key=lambda key: len(graphs[key].graph.labels))
             self._add(role, keys, cut_into_chunks(algorithm, [graphs[key] for key in keys]))
-        self.owners = sum(role.wants != Wants.NOTHING for role in self.roles)
+        self.owners = sum(len(group) for role, group in roles.items() if role.wants != Wants.NOTHING)
         """How many graphs have a list to write."""
+        self.beginners = sum(len(group) for role, group in roles.items() if role.wants == Wants.ALL)
+        """How many of those, the first, have no list yet."""
 
     def _add(self, role: Role, keys: Sequence[str], chunks: list[Chunk]) -> None:
         # Keys are hashes, so this shuffles the chunks. In order of size, each would displace the edges to the last.

@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import closing
+from functools import cached_property
 from hashlib import blake2b
 from itertools import islice, tee
 
@@ -12,7 +13,7 @@ import numpy as np
 from ienet.network.checkpoint import Checkpoint
 from ienet.network.edges import Edge
 from ienet.network.lists import list_document, merged
-from ienet.network.plan import Plan, Wants
+from ienet.network.plan import Plan
 from ienet.network.shortlists import Shortlists
 from ienet.network.status import FAILURES_IN_A_LIST
 from ienet.network.stored import EDGES_AT_ONCE, StoredNetwork, blob_prefix
@@ -48,14 +49,19 @@ class Sweep:
         self._keys = np.array(plan.keys, dtype=object)[order]
         self._coverages: list[Coverage] = [chunk.coverage for chunk in self._chunks for _ in chunk.members]
         self._coverage_of = dict(zip(plan.keys, self._coverages, strict=True))
+        # A list that is made anew has no cut, whatever an interrupted sweep has stored of it.
         bars = np.array([-np.inf if (cut := cuts.get(key)) is None else cut for key in plan.keys[: plan.owners]])
+        bars[: plan.beginners] = -np.inf
         room = min(network.definition.room, len(plan.keys))
         self._shortlists = Shortlists.empty(bars, room, network.definition.bounded)
         self._failures: defaultdict[int, dict[str, str]] = defaultdict(dict)
         self._refused: set[int] = set()
         self._blocks = self._scores = self._written = 0
-        layout = repr((plan.keys, [len(chunk.members) for chunk in self._chunks]))
-        self._layout = blake2b(layout.encode(), digest_size=16).hexdigest()
+
+    @cached_property
+    def _layout(self) -> str:
+        layout = repr((self._plan.keys, [len(chunk.members) for chunk in self._chunks]))
+        return blake2b(layout.encode(), digest_size=16).hexdigest()
 
     def resume(self, saved: Checkpoint) -> None:
         """Carry on from a checkpoint, if it is one of this plan."""
@@ -138,12 +144,9 @@ class Sweep:
         """Queue the lists of the graphs before `end`. No later block touches their shortlists."""
         if end <= self._written:
             return
-        roles, counts = self._plan.roles, self._shortlists.counts
-        rows = [
-            row
-            for row in range(self._written, min(end, self._plan.owners))
-            if roles[row].wants == Wants.ALL or counts[row] or row in self._failures
-        ]
+        due = np.arange(self._written, min(end, self._plan.owners))
+        changed = (due < self._plan.beginners) | (self._shortlists.counts[due] > 0) | np.isin(due, list(self._failures))
+        rows = due[changed].tolist()
         step = max(1, EDGES_AT_ONCE // self._shortlists.merits.shape[1])
         for start in range(0, len(rows), step):
             self._writer.later(self._store, {row: self._failures.pop(row, {}) for row in rows[start : start + step]})
@@ -153,7 +156,7 @@ class Sweep:
         network, plan = self._network, self._plan
         rows = np.array(list(failures), dtype=np.intp)
         targets, similarities, uppers = self._shortlists.ranked(rows)
-        continued = [plan.keys[row] for row in failures if plan.roles[row].wants == Wants.NEW]
+        continued = [plan.keys[row] for row in failures if row >= plan.beginners]
         earlier = {kept["graph"]: kept for kept in network.lists(continued)}
         coverages = {chunk.coverage for chunk in self._chunks}
         documents: list[Document] = []

@@ -5,9 +5,9 @@ edges to the *settled* graphs and to some of the *unsettled* ones. A round first
 then mends the lists, and settles them all in the write that marks it done.
 """
 
-from collections.abc import Iterable, Set
+from collections.abc import Set
 from datetime import UTC, datetime
-from itertools import islice, product
+from itertools import islice
 from typing import Any
 
 from ienet.collector import collector_paused
@@ -16,14 +16,14 @@ from ienet.network.checkpoint import Checkpoint
 from ienet.network.definition import MOST_KEPT
 from ienet.network.lists import without
 from ienet.network.membership import Membership
-from ienet.network.plan import Offers, Plan, Role, Wants, taking_part
+from ienet.network.plan import Offers, Plan, Wants, taking_part
 from ienet.network.status import Failure, Phase
 from ienet.network.stored import StoredNetwork
 from ienet.network.sweep import Scoring, Sweep, checkpoint_key
 from ienet.network.writer import Writer
 from ienet.progress import Progress
 from ienet.scoring import Representation
-from ienet.store.network_contents import LISTS_PER_QUERY, Member
+from ienet.store.network_contents import LISTS_PER_QUERY
 
 EDGES_IN_MEMORY = 2**24
 """If the lists would hold more, as with ``keep=all``, they are made in several sweeps."""
@@ -41,8 +41,8 @@ class Round:
         """Finish the round that was interrupted, or do a new one, which may `retry` what failed before."""
         network, contents = self._network, self._contents
         if network.record["phase"] == Phase.CLEARING:
-            self._writer.now(contents.clear)
-            self._writer.now(contents.create_indexes)
+            self._writer.later(contents.clear)
+            self._writer.later(contents.create_indexes)
         retry = retry and network.record["phase"] == Phase.DONE
         with collector_paused(lasting=True):
             membership = Membership(network, retry)
@@ -51,10 +51,9 @@ class Round:
             self._mark(phase=Phase.READING, round=network.record["round"] + 1)
             membership.catch_up(self._writer, threads, self._progress)
             self._mark(phase=Phase.SCORING, revision=membership.revision)
+            self._writer.finish()
 
-        members = membership.members.values()
-        sources = {member.graph for member in members if member.graph and member.source}
-        targets = {member.graph for member in members if member.graph and member.target}
+        sources, targets = membership.sources(), membership.targets()
         if network.definition.keep is None and len(targets) > MOST_KEPT:
             raise UsageError(f"a graph keeps at most {MOST_KEPT:,} edges, so {len(targets):,} graphs cannot keep all")
         settled, unsettled = network.records.keys(network.name)
@@ -70,11 +69,11 @@ class Round:
         self._score(sources, targets, settled)
         self._writer.now(contents.remove_records, membership.stored_graphs - sources - targets)
         self._writer.now(network.store.blobs.delete, checkpoint_key(network))
-        report = self._report(members, len(sources | targets), len(targets))
+        report = self._report(membership, len(sources | targets), len(targets))
         self._writer.now(network.records.change_keys, network.name, targets, set(), phase=Phase.DONE, **report)
 
     def _mark(self, **fields: Any) -> None:
-        self._writer.now(self._network.records.change, self._network.name, **fields)
+        self._writer.later(self._network.records.change, self._network.name, **fields)
         self._network.record.update(fields)
 
     def _forget(self, gone: Set[str]) -> None:
@@ -88,13 +87,13 @@ class Round:
     def _score(self, sources: Set[str], targets: Set[str], settled: Set[str]) -> None:
         network = self._network
         summaries = self._contents.summaries()
-        self._writer.now(self._contents.remove_lists, summaries.keys() - sources)
-        cuts = {key: summary["cut"] for key, summary in summaries.items()}
-        wants = dict.fromkeys(sorted(sources - summaries.keys()), Wants.ALL)
+        cuts = {summary["graph"]: summary["cut"] for summary in summaries}
+        self._writer.now(self._contents.remove_lists, cuts.keys() - sources)
+        wants = dict.fromkeys(sorted(sources - cuts.keys()), Wants.ALL)
         if targets != settled:
-            behind = (key for key in summaries.keys() & sources if summaries[key]["round"] != network.record["round"])
-            wants |= dict.fromkeys(sorted(behind), Wants.NEW)
-        offers = dict.fromkeys(targets, Offers.NEW) | dict.fromkeys(settled, Offers.SETTLED)
+            behind = [summary["graph"] for summary in summaries if summary["round"] != network.record["round"]]
+            wants |= dict.fromkeys(filter(sources.__contains__, behind), Wants.NEW)
+        offers = {Offers.NEW: targets - settled, Offers.SETTLED: settled, Offers.NOTHING: sources - targets}
         saved = self._checkpoint()
         graphs: dict[str, Representation] = {}
         at_once = max(1, EDGES_IN_MEMORY // min(network.definition.room, len(targets) + 1))
@@ -105,12 +104,10 @@ class Round:
                 else dict(islice(wants.items(), at_once))
             )
             with collector_paused(lasting=True):
-                kinds = {pair: Role(*pair) for pair in product(Wants, Offers)}
-                parts = ((key, band.get(key, Wants.NOTHING), offers.get(key, Offers.NOTHING)) for key in band | offers)
-                roles = taking_part({key: kinds[want, offer] for key, want, offer in parts})
-                graphs |= network.representations(roles.keys() - graphs.keys())
+                roles = taking_part(band, offers)
+                graphs |= network.representations(key for keys in roles.values() for key in keys if key not in graphs)
                 plan = Plan(network.scorer.algorithm, roles, graphs)
-            sweep = Sweep(network, plan, {key: cuts.get(key) for key in band if band[key] == Wants.NEW}, self._writer)
+            sweep = Sweep(network, plan, cuts, self._writer)
             if saved:
                 sweep.resume(saved)
             sweep.run(self._scoring, self._progress)
@@ -121,22 +118,24 @@ class Round:
         saved = Checkpoint.from_bytes(data) if data else None
         return saved if saved and saved.round == self._network.record["round"] else None
 
-    def _report(self, members: Iterable[Member], graphs: int, targets: int) -> dict[str, Any]:
-        members = sorted(members)
-        refusals = self._contents.refusals()
+    def _report(self, membership: Membership, graphs: int, targets: int) -> dict[str, Any]:
+        refusals, lists = self._contents.refusals(), list(self._contents.lists_with_failures())
+        has_failures = refusals or lists or any(member.problem for member in membership.members.values())
+        members = sorted(self._contents.members()) if has_failures else []
         problems = ((member.structure, member.problem or refusals.get(member.graph or "")) for member in members)
         failures = [Failure(id, None, problem) for id, problem in problems if problem]
-        counts = {"structures": len(members), "graphs": graphs, "targets": targets, "failed_structures": len(failures)}
+        counts = {"structures": len(membership), "graphs": graphs, "targets": targets}
         sources = {member.graph: member.structure for member in reversed(members) if member.source}
         others = {member.graph: member.structure for member in reversed(members) if member.target}
         pairs = {}
-        for kept in self._contents.lists_with_failures():
+        for kept in lists:
             for failure in kept["failures"]:
                 pair = sources[kept["graph"]], others[failure["graph"]]
                 pairs[pair if self._network.definition.against else tuple(sorted(pair))] = failure["reason"]
+        counts |= {"failed_structures": len(failures), "failed_pairs": len(pairs)}
         failures += [Failure(id, other, why) for (id, other), why in sorted(pairs.items())[:FAILURES_SHOWN]]
         return {
-            "counts": counts | {"failed_pairs": len(pairs)},
+            "counts": counts,
             "failures": [failure._asdict() for failure in failures[:FAILURES_SHOWN]],
             "updated": datetime.now(UTC),
             "error": None,

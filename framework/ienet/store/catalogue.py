@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from ienet.errors import IenetError, UsageError, unknown
@@ -10,7 +11,7 @@ from ienet.progress import Progress, silent
 from ienet.store.encoding import IDS_PER_QUERY, Encoded, find_by_keys
 from ienet.store.failures import readable_errors
 from ienet.store.layout import SORT_FIELDS, Document, Layout
-from ienet.store.listing import Listing
+from ienet.store.listing import Listing, fingerprint
 from ienet.store.upkeep import Changes, Upkeep
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ MODELS_PER_QUERY = 200
 ATTEMPTS = 3
 LONGEST_SEARCH = 1000
 MOST_IDS_SEARCHED = 200
+MOST_RECENT = 1000
 
 Names = str | Iterable[str] | None
 
@@ -91,8 +93,21 @@ class Catalogue:
 
     def contents(self, populations: Names = None) -> Iterator[tuple[str, str, list[str]]]:
         """The id, digest and protected elements of each of the `entries`, at a fraction of their cost."""
-        for entry in self._entries.find(self._query(None, populations, None), ["digest", "protected"]):
+        for entry in self._entries.find(self._query(None, populations, None), ["digest", "protected"]).to_list():
             yield entry["_id"], entry["digest"], entry["protected"]
+
+    def added_between(self, earlier: str, later: str, populations: Names = None) -> list[Listing] | None:
+        """The structures added between two revisions, in id order; None unless that is provably all that changed.
+
+        New entries lie last. Taking their fingerprints out of the later revision must leave the earlier one.
+        """
+        difference, added = int(earlier, 16) ^ int(later, 16), []
+        with self._entries.find({}, WITHOUT_HISTORY, sort=[("$natural", -1)], limit=MOST_RECENT) as newest:
+            while difference and (entry := next(newest, None)):
+                difference ^= fingerprint(entry)
+                if entry["usable"] and (not populations or entry["population"] in texts(populations)):
+                    added.append(entry)
+        return None if difference else [Listing.of(entry) for entry in sorted(added, key=itemgetter("_id"))]
 
     def populations(self) -> dict[str, int]:
         """The number of structures in each population."""

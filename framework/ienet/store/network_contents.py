@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection as Several
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from operator import itemgetter
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -20,7 +22,8 @@ LISTS_PER_QUERY = 200
 LARGEST_WRITE = 16 * 2**20
 MEMBER_INDEX = ["network", "target", "graph", "structure"]
 # Covers `summaries`, so that an update need not read the lists themselves.
-LIST_INDEX = ["network", "graph", "round", "cut", "failed"]
+LIST_INDEX = ["network", "graph", "round", "cut"]
+HAS_FAILURES = {"failed": {"$gt": 0}}
 
 
 class Member(NamedTuple):
@@ -59,6 +62,7 @@ class NetworkContents:
         """Call before the first write."""
         self._members.create_index(MEMBER_INDEX)
         self._lists.create_index(LIST_INDEX)
+        self._lists.create_index(LIST_INDEX[:2], partialFilterExpression=HAS_FAILURES)
         self._graphs.create_index("network", partialFilterExpression={"problem": {"$exists": True}})
 
     def member(self, id: str) -> Member | None:
@@ -103,11 +107,19 @@ class NetworkContents:
     def graph_keys(self) -> set[str]:
         """The keys of the stored records."""
         start = len(self._prefix)
-        return {graph["_id"][start:] for graph in self._graphs.find(self._all, ["_id"])}
+        return {graph["_id"][start:] for graph in self._graphs.find(self._all, ["_id"]).to_list()}
 
     def records(self, keys: Iterable[str]) -> Iterator[Document]:
         """The ``graph`` key and the ``record`` of each of these graphs."""
-        yield from self._find(self._graphs, keys, IDS_PER_QUERY)
+        fields = {"_id": False, "graph": True, "record": True}
+
+        def read(part: list[str]) -> list[Document]:
+            return self._graphs.find(self._among(part), fields, batch_size=len(part) + 1).to_list()
+
+        # The server finds the next records while the caller decodes these.
+        with ThreadPoolExecutor(1, "ienet-read") as reader:
+            for found in reader.map(read, _parts(keys, IDS_PER_QUERY)):
+                yield from found
 
     def remove_records(self, keys: Several[str]) -> None:
         """Remove the records of these graphs."""
@@ -130,14 +142,14 @@ class NetworkContents:
         """The lists of edges of those graphs that have one, in key order."""
         yield from self._find(self._lists, keys, at_once)
 
-    def summaries(self) -> dict[str, Document]:
-        """Each list's ``round``, ``cut`` and ``failed``, by graph."""
+    def summaries(self) -> list[Document]:
+        """Each list's ``graph``, ``round`` and ``cut``, in key order."""
         fields = {"_id": False} | dict.fromkeys(LIST_INDEX[1:], True)
-        return {summary["graph"]: summary for summary in self._lists.find({"network": self._name}, fields)}
+        return self._lists.find({"network": self._name}, fields, sort=[("graph", 1)]).to_list()
 
     def lists_with_failures(self) -> Iterator[Document]:
         """The ``graph`` and ``failures`` of the lists that have any, in key order."""
-        query = {"network": self._name, "failed": {"$gt": 0}}
+        query = {"network": self._name} | HAS_FAILURES
         yield from self._lists.find(query, ["graph", "failures"], sort=[("graph", 1)])
 
     def lists_naming(self, keys: Several[str]) -> set[str]:
@@ -160,7 +172,8 @@ class NetworkContents:
 
     def _as_members(self, query: Document) -> Iterator[Member]:
         fields = {"_id": False} | dict.fromkeys(Member._fields, True)
-        return (Member(**member) for member in self._members.find(query, fields, sort=[("_id", 1)]))
+        found = self._members.find(query, fields, sort=[("_id", 1)]).to_list()
+        return map(Member._make, map(itemgetter(*Member._fields), found))
 
     def _among(self, keys: list[str]) -> Document:
         return {"_id": {"$in": [self._prefix + key for key in keys]}}
