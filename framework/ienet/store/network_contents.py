@@ -111,10 +111,9 @@ class NetworkContents:
 
     def records(self, keys: Iterable[str]) -> Iterator[Document]:
         """The ``graph`` key and the ``record`` of each of these graphs."""
-        fields = {"_id": False, "graph": True, "record": True}
 
         def read(part: list[str]) -> list[Document]:
-            return self._graphs.find(self._among(part), fields, batch_size=len(part) + 1).to_list()
+            return self._graphs.find(self._among(part), batch_size=len(part) + 1).to_list()
 
         # The server finds the next records while the caller decodes these.
         with ThreadPoolExecutor(1, "ienet-read") as reader:
