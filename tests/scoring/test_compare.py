@@ -63,8 +63,9 @@ def test_every_score_lands_in_its_place(rows, columns, algorithm, threads):
     assert (result.upper == 1).all() if algorithm is Loose else result.upper is None
 
 
-def test_graphs_identical_in_what_is_read_are_scored_once():
-    class Counting(SizeRatio):
+@pytest.mark.parametrize("base", [SizeRatio, Unmerged])
+def test_graphs_identical_in_what_is_read_are_scored_once(base):
+    class Counting(base):
         pairs: ClassVar = []
 
         def reads(self):

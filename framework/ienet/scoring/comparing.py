@@ -1,7 +1,8 @@
 """Comparing structures with each other, or with others."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import chain, product
 from typing import Any
@@ -19,8 +20,10 @@ from ienet.scoring.comparison import Comparison, Omission
 from ienet.scoring.inputs import Structures, as_structures
 from ienet.scoring.representation import Coverage, Representation
 from ienet.scoring.scorer import AlgorithmChoice, Scorer
-from ienet.scoring.threads import score_on_threads
+from ienet.scoring.threads import score_on_threads, thread_count
 from ienet.structure import Structure
+
+CELLS_AT_ONCE = 2**16
 
 
 def compare(
@@ -61,7 +64,7 @@ def compare(
             done += block.similarity.size * (1 + is_mirrored)
             progress("scoring", done, rows.most_distinct * columns.most_distinct)
     for layer in layers:
-        _spread(layer, rows, columns)
+        _spread(layer, rows, columns, threads)
 
     omissions = [
         Omission(aspects, row_ids, column_ids)
@@ -97,16 +100,14 @@ class _Side:
 
     def _new_representations(self, progress: Progress) -> Iterator[Representation]:
         structures, merge = self._structures, self._scorer.algorithm.merge_identical
-        places = list(range(len(structures)))
-        if merge:
-            # Blocks of graphs of like size waste the least on padding.
-            places.sort(key=lambda place: len(structures[place].model.elements))
-        members: dict[str | int, list[int]] = {}
+        # Blocks of graphs of like size waste the least on padding.
+        places = sorted(range(len(structures)), key=lambda place: len(structures[place].model.elements))
+        members: dict[Hashable, list[int]] = {}
         for count, place in enumerate(places, 1):
             representation = represent(self._scorer, structures[place])
             if merge:
                 representation = representation.canonical()
-            group = members.setdefault(representation.key if merge else place, [])
+            group = members.setdefault(representation.key if merge else representation.as_written(), [])
             group.append(place)
             progress("reducing", count, len(structures))
             if len(group) > 1:
@@ -138,10 +139,15 @@ class _Side:
 def _chunk_pairs(rows: _Side, columns: _Side, progress: Progress) -> Iterator[tuple[Chunk, Chunk]]:
     """Every block once. Reducing holds the GIL, so other threads score the first chunks while it makes the next."""
     earlier = [] if rows is columns else list(rows.chunks(progress))
+    waiting: list[tuple[Chunk, Chunk]] = []
     for chunk in columns.chunks(progress):
         if rows is columns:
             earlier.append(chunk)
-        yield from product(earlier, [chunk])
+        pairs = list(product(earlier, [chunk]))
+        # One block of a new chunk goes ahead, so that one thread prepares it while the others finish the last chunk.
+        yield from pairs[-1:] + waiting
+        waiting = pairs[:-1]
+    yield from waiting
 
 
 def _write(matrix: Floats, scores: Floats, places: Indices, graphs: Indices) -> None:
@@ -152,17 +158,23 @@ def _write(matrix: Floats, scores: Floats, places: Indices, graphs: Indices) -> 
         matrix[places[:, None], graphs] = scores
 
 
-def _spread(matrix: Floats, rows: _Side, columns: _Side) -> None:
+def _spread(matrix: Floats, rows: _Side, columns: _Side, threads: int | None) -> None:
     """Give every structure its own row and column, in place."""
     if not matrix.size:
         return
     sources, graph_of = rows.first_places(rows.graph_of()), columns.graph_of()
     is_first = sources == np.arange(len(sources))
-    if not np.array_equal(graph_of, np.arange(len(graph_of))):
-        for place in np.flatnonzero(is_first).tolist():
-            matrix[place] = matrix[place].take(graph_of)
-    for place in np.flatnonzero(~is_first).tolist():
-        matrix[place] = matrix[sources[place]]
+
+    def put_columns_in_order(places: Indices) -> None:
+        matrix[places] = matrix[places].take(graph_of, axis=1, mode="clip")
+
+    def copy_from_first(places: Indices) -> None:
+        matrix[places] = matrix[sources[places]]
+
+    with ThreadPoolExecutor(thread_count(threads)) as pool:
+        for step, chosen in ((put_columns_in_order, is_first), (copy_from_first, ~is_first)):
+            places = np.flatnonzero(chosen)
+            list(pool.map(step, np.array_split(places, 1 + len(places) * len(graph_of) // CELLS_AT_ONCE)))
 
 
 def _raise_first_failure(block: Block, rows: _Side, columns: _Side) -> None:

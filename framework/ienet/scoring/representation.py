@@ -1,6 +1,6 @@
 """A structure as one algorithm sees it, and what two structures can be compared on."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
@@ -87,6 +87,13 @@ class Representation:
         """The graph key: shared by the structures that are identical in all that the algorithm reads."""
         parts = [self.graph.key, self.undecided, [(rules, graph.key) for rules, graph in self.alternatives.items()]]
         return blake2b(repr(parts).encode(), digest_size=16).hexdigest()
+
+    def as_written(self) -> Hashable:
+        """Far cheaper than the key, but equal only where the nodes and edges are also in the same order."""
+        graphs = self.graph, *self.alternatives.values()
+        arrays = (array for graph in graphs for array in (graph.ground, graph.edges, graph.volumes, graph.materials))
+        numbers = tuple(None if array is None else array.tobytes() for array in arrays)
+        return self.coverage, tuple((graph.labels, graph.edge_labels) for graph in graphs), numbers
 
     def to_record(self) -> dict[str, Any]:
         """Plain values for storing, which depend on the key alone."""
