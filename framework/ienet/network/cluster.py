@@ -56,7 +56,7 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise IenetError("a scheduler needs Dask; install it with: pip install 'ienet[cluster]'") from None
+        raise IenetError('a scheduler needs Dask; install it with `pip install "dask[distributed]"`') from None
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
