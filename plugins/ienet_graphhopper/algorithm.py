@@ -29,6 +29,7 @@ class GraphHopper(AttributedKernel):
 
     name: ClassVar[str] = "graphhopper"
     block_size: ClassVar[int] = 512
+    merge_identical: ClassVar[bool] = False
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
         "paper": {**AttributedKernel.presets["paper"], "paths": "count"}
     }
