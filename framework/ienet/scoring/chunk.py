@@ -1,5 +1,6 @@
 """One side of a block: graphs that an algorithm prepares together."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from threading import Lock
@@ -70,8 +71,11 @@ def cut_into_chunks(algorithm: Algorithm, representations: Iterable[Representati
     return list(stream_chunks(algorithm, representations))
 
 
-def stream_chunks(algorithm: Algorithm, representations: Iterable[Representation]) -> Iterator[Chunk]:
-    """The same chunks, each as soon as it is full."""
+def stream_chunks(
+    algorithm: Algorithm, representations: Iterable[Representation], most_nodes: float = math.inf
+) -> Iterator[Chunk]:
+    """The same chunks, each as soon as it is full or has `most_nodes`."""
+    most_nodes = min(most_nodes, algorithm.block_size * NODES_FOR_EACH_GRAPH)
     runs: defaultdict[Coverage, dict[int, Representation]] = defaultdict(dict)
     nodes: Counter[Coverage] = Counter()
 
@@ -84,9 +88,6 @@ def stream_chunks(algorithm: Algorithm, representations: Iterable[Representation
         coverage = representation.coverage
         runs[coverage][index] = representation
         nodes[coverage] += len(representation.graph)
-        if (
-            len(runs[coverage]) == algorithm.block_size
-            or nodes[coverage] >= algorithm.block_size * NODES_FOR_EACH_GRAPH
-        ):
+        if len(runs[coverage]) == algorithm.block_size or nodes[coverage] >= most_nodes:
             yield cut(coverage)
     yield from map(cut, list(runs))

@@ -1,5 +1,6 @@
 """Comparing structures with each other, or with others."""
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ienet import registry
+from ienet.collector import collector_paused
 from ienet.errors import IenetError
 from ienet.model.graph import Floats
 from ienet.plugin import Form
@@ -24,6 +26,9 @@ from ienet.scoring.threads import score_on_threads, thread_count
 from ienet.structure import Structure
 
 CELLS_AT_ONCE = 2**16
+CHUNKS_FOR_EACH_THREAD = 4
+FEWEST_NODES = 2000
+"""Chunks smaller than this cost more in overhead than they gain by running side by side."""
 
 
 def compare(
@@ -42,6 +47,7 @@ def compare(
     or to the form that the algorithm was trained on. A pair that cannot be scored raises IenetError, naming the pair.
     """
     scorer = Scorer(registry.algorithm(algorithm, **parameters), form)
+    threads = thread_count(threads)
     rows = _Side(scorer, as_structures(structures))
     columns = rows if against is None else _Side(scorer, as_structures(against))
     layers = [np.empty((len(rows.ids), len(columns.ids))) for _ in range(1 + scorer.algorithm.bounded)]
@@ -52,7 +58,7 @@ def compare(
         if not done:
             progress(stage, count, total)
 
-    with closing(score_on_threads(_chunk_pairs(rows, columns, reducing), threads)) as blocks:
+    with closing(score_on_threads(_chunk_pairs(rows, columns, threads, reducing), threads)) as blocks:
         for block in blocks:
             _raise_first_failure(block, rows, columns)
             is_mirrored = rows is columns and block.rows is not block.columns
@@ -94,14 +100,22 @@ class _Side:
         self.most_distinct = len(structures)
         """Exact once all have been reduced."""
 
-    def chunks(self, progress: Progress) -> Iterator[Chunk]:
-        """Reduce the structures, and hand over each chunk as it fills."""
-        return stream_chunks(self._scorer.algorithm, self._new_representations(progress))
+    def chunks(self, threads: int, progress: Progress) -> Iterator[Chunk]:
+        """Reduce the structures, and hand over each chunk as it fills. A few large ones still occupy every thread."""
+        nodes = sum(len(structure.model.elements) for structure in self._structures)
+        most_nodes = max(FEWEST_NODES, nodes / (CHUNKS_FOR_EACH_THREAD * threads)) if threads > 1 else math.inf
+        chunks = stream_chunks(self._scorer.algorithm, self._new_representations(progress), most_nodes)
+        while True:
+            with collector_paused():
+                chunk = next(chunks, None)
+            if chunk is None:
+                return
+            yield chunk
 
     def _new_representations(self, progress: Progress) -> Iterator[Representation]:
         structures, merge = self._structures, self._scorer.algorithm.merge_identical
-        # Blocks of graphs of like size waste the least on padding.
-        places = sorted(range(len(structures)), key=lambda place: len(structures[place].model.elements))
+        # Blocks of graphs of like size waste the least on padding. The largest come first, to finish evenly.
+        places = sorted(range(len(structures)), key=lambda place: -len(structures[place].model.elements))
         members: dict[Hashable, list[int]] = {}
         for count, place in enumerate(places, 1):
             representation = represent(self._scorer, structures[place])
@@ -136,14 +150,15 @@ class _Side:
         return [(coverage, [self.ids[place] for place in sorted(group)]) for coverage, group in places.items()]
 
 
-def _chunk_pairs(rows: _Side, columns: _Side, progress: Progress) -> Iterator[tuple[Chunk, Chunk]]:
+def _chunk_pairs(rows: _Side, columns: _Side, threads: int, progress: Progress) -> Iterator[tuple[Chunk, Chunk]]:
     """Every block once. Reducing holds the GIL, so other threads score the first chunks while it makes the next."""
-    earlier = [] if rows is columns else list(rows.chunks(progress))
+    earlier = [] if rows is columns else list(rows.chunks(threads, progress))
     waiting: list[tuple[Chunk, Chunk]] = []
-    for chunk in columns.chunks(progress):
+    for chunk in columns.chunks(threads, progress):
         if rows is columns:
             earlier.append(chunk)
-        pairs = list(product(earlier, [chunk]))
+        # Where there is a choice, the smaller graphs are the rows, which is faster for GraphHopper.
+        pairs = list(product([chunk], earlier) if rows is columns else product(earlier, [chunk]))
         # One block of a new chunk goes ahead, so that one thread prepares it while the others finish the last chunk.
         yield from pairs[-1:] + waiting
         waiting = pairs[:-1]
@@ -158,7 +173,7 @@ def _write(matrix: Floats, scores: Floats, places: Indices, graphs: Indices) -> 
         matrix[places[:, None], graphs] = scores
 
 
-def _spread(matrix: Floats, rows: _Side, columns: _Side, threads: int | None) -> None:
+def _spread(matrix: Floats, rows: _Side, columns: _Side, threads: int) -> None:
     """Give every structure its own row and column, in place."""
     if not matrix.size:
         return
@@ -171,7 +186,7 @@ def _spread(matrix: Floats, rows: _Side, columns: _Side, threads: int | None) ->
     def copy_from_first(places: Indices) -> None:
         matrix[places] = matrix[sources[places]]
 
-    with ThreadPoolExecutor(thread_count(threads)) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         for step, chosen in ((put_columns_in_order, is_first), (copy_from_first, ~is_first)):
             places = np.flatnonzero(chosen)
             list(pool.map(step, np.array_split(places, 1 + len(places) * len(graph_of) // CELLS_AT_ONCE)))
