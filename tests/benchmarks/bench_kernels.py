@@ -80,11 +80,13 @@ def large_runs(bridges, towers, folder):
         ("random-walk", bridges[::2], "bridges", 2),
         ("graphhopper", bridges, "bridges", 5),
         ("graphhopper", generated("slab-bridge", 13_500), "generated bridges", 2),
-        ("random-walk", towers, "towers of 2,000 elements", 2),
-        ("graphhopper", towers, "towers of 2,000 elements", 1),
+        ("random-walk", towers, "towers of 2,000 elements", 3),
+        ("graphhopper", towers, "towers of 2,000 elements", 2),
     ]:
         name = f"{algorithm}, {len(structures):,} {kind}"
-        one, two = (our_time(structures, algorithm, threads, repeats) for threads in (1, 2))
+        # Taking turns keeps a drift in the machine's speed from favouring either.
+        turns = [[our_time(structures, algorithm, threads, 1) for threads in (1, 2)] for _ in range(repeats)]
+        one, two = np.min(turns, axis=0)
         yield Measurement(f"{name}: two threads over one", one / two, "x", f"{duration(one)} and {duration(two)}", 1.7)
         beyond = our_peak(structures, algorithm, folder) - 8e-6 * len(structures) ** 2
         detail = "the whole process, with its structures"
