@@ -72,11 +72,11 @@ def test_graphs_identical_in_what_is_read_are_scored_once(base):
             return Reads(self.labels)
 
         def compare(self, a, b):
-            self.pairs.append((len(a), len(b)))
+            self.pairs.append(sorted([len(a), len(b)]))
             return super().compare(a, b)
 
     ienet.compare([chain(2 + n % 2, f"c{n}", volume=n + 1) for n in range(20)], algorithm=Counting)
-    assert sorted(Counting.pairs) == [(2, 2), (2, 3), (3, 3)]
+    assert sorted(Counting.pairs) == [[2, 2], [2, 3], [3, 3]]
 
 
 def test_a_failure_is_recorded_and_harms_no_other_pair():

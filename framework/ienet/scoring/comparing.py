@@ -196,5 +196,7 @@ def _raise_first_failure(block: Block, rows: _Side, columns: _Side) -> None:
     if block.failures:
         # A graph that fails against itself is the one to blame for its other failures.
         row, column = min(block.failures, key=lambda pair: (block.rows[pair[0]] != block.columns[pair[1]], pair))
-        a, b = rows.ids[rows.members[block.rows[row]][0]], columns.ids[columns.members[block.columns[column]][0]]
+        places = [rows.members[block.rows[row]][0], columns.members[block.columns[column]][0]]
+        first, second = sorted(places) if rows is columns else places
+        a, b = rows.ids[first], columns.ids[second]
         raise IenetError(f"cannot score {a if a == b else f'{a} against {b}'}: {block.failures[row, column]}")
