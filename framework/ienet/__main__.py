@@ -1,6 +1,6 @@
 """``python -m ienet`` is the ``ienet`` command."""
 
-from ienet.cli.main import main
+from ienet.cli.main import run
 
 if __name__ == "__main__":
-    main(prog_name="ienet")
+    run()

@@ -1,7 +1,9 @@
 """The ``ienet`` command, which finds its subcommands and turns errors into messages."""
 
 import errno
+import os
 import pkgutil
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -48,3 +50,19 @@ def main() -> None:
 
     Start with `ienet demo`. A PATH is a file, a folder or an archive of IE models.
     """
+
+
+def run() -> None:
+    """Run `main` as a program, and leave as soon as it is done.
+
+    Every command closes what it opened. Python's own shutdown would then wait half a second for pymongo's sleeping
+    threads, which is most of the time that a query takes.
+    """
+    try:
+        main(prog_name="ienet")
+    except SystemExit as ending:
+        if not isinstance(ending.code, int):
+            raise
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        os._exit(ending.code)
