@@ -158,6 +158,11 @@ def test_the_best_match_is_never_oneself_and_prefers_a_full_comparison():
     assert list(result.best_matches()) == [(2, ()), (0, ("size",)), (0, ())]
 
 
+def test_comparing_with_nothing_gives_an_empty_matrix():
+    result = ienet.compare([chain(2)], [], algorithm=SizeRatio)
+    assert (result.similarity.shape, list(result.best_matches())) == ((1, 0), [])
+
+
 def test_saved_matrices_are_exact_and_names_stay_text(tmp_path):
     document = chain(3).document | {"population": '=cmd|"a,b"'}
     result = ienet.compare([document, chain(7)], algorithm=Loose)

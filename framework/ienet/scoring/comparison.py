@@ -71,6 +71,8 @@ class Comparison(Displayed):
 
         Knowing less raises a score, so the columns with the least left out come first.
         """
+        if not self.columns:
+            return
         ids = np.array(self.columns)
         omissions = [(each.aspects, set(each.rows), np.isin(ids, each.columns)) for each in self.omissions]
         places = {name: column for column, name in enumerate(self.columns)}
