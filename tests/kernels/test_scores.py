@@ -69,8 +69,7 @@ def test_huge_values_keep_their_small_differences(algorithm):
         materials = [(7850, 4e8, modulus + step, 1.2e-5) for step in (0, 1e6, 3e6)]
         return make_graph("aaa", [(0, 1), (1, 2)], volumes=[1, volume, volume + 0.25], materials=materials)
 
-    # The smallest differences that survive rounding to the graph key's ten figures.
-    a, b, options = made(2.1e11, 1e9), made(2.1e11 + 512e3, 1e9 + 0.5), {"scaling": "paper", "c": 1}
+    a, b, options = made(2.1e11, 1e14), made(2.1e11 + 5e5, 1e14 + 0.5), {"scaling": "paper", "c": 1}
     found = ienet.algorithm(algorithm, **options).explain(a, b).ladder[-1].similarity
     assert 0.1 < found < 0.9
     assert found == pytest.approx(brute_force_similarity(algorithm, a, b, **options), abs=1e-9)

@@ -79,6 +79,16 @@ def test_graphs_identical_in_what_is_read_are_scored_once(base):
     assert sorted(Counting.pairs) == [[2, 2], [2, 3], [3, 3]]
 
 
+@pytest.mark.parametrize("base", [SizeRatio, Unmerged])
+def test_every_algorithm_gets_the_rounded_numbers_that_a_network_stores(base):
+    class SameVolume(base):
+        def compare(self, a, b):
+            return float(a.nodes[0]["volume"] == b.nodes[0]["volume"])
+
+    result = ienet.compare(chain(1, volume=0.1 + 0.2), chain(1, volume=0.3), algorithm=SameVolume)
+    assert result.similarity.item() == 1
+
+
 def test_a_failure_is_recorded_and_harms_no_other_pair():
     sizes = [1, 2, 3, 4, 5, 6, 7]
     scorer = Scorer(Fussy())

@@ -122,11 +122,21 @@ class Graph:
         """This graph's topology, with one label for every node and none for edges."""
         return replace(self, labels=("",) * len(self), edge_labels=None)
 
+    def rounded(self) -> Self:
+        """This graph with its numbers rounded as in `canonical`, in the order that it has."""
+        if self.volumes is None and self.materials is None:
+            return self
+        volumes, materials = self._rounded_numbers()
+        return replace(self, volumes=volumes, materials=materials)
+
+    def _rounded_numbers(self) -> list[Floats | None]:
+        return [None if values is None else rounded(values) for values in (self.volumes, self.materials)]
+
     def canonical(self) -> Self:
         """This graph with rounded numbers and its nodes in an order that does not depend on how it was written."""
         if self.__dict__.get("_is_canonical"):
             return self
-        volumes, materials = (None if values is None else rounded(values) for values in (self.volumes, self.materials))
+        volumes, materials = self._rounded_numbers()
         numbers = [values.tolist() for values in (self.ground, volumes) if values is not None]
         if materials is not None:
             numbers += materials.T.tolist()

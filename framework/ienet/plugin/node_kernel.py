@@ -7,7 +7,6 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import numpy as np
 
 from ienet.errors import unknown
-from ienet.model.canonical_order import rounded
 from ienet.model.graph import MATERIAL, SIZE, Floats, Graph, Reads
 from ienet.plugin.kernel import Kernel
 from ienet.plugin.kernel_stack import Indices, runs_of
@@ -99,14 +98,13 @@ class AttributedKernel(Kernel):
         """The scaled attributes of all nodes as arrays, for kernels that work on a block at once."""
         volumes = np.concatenate([np.ones(len(graph)) if graph.volumes is None else graph.volumes for graph in graphs])
         known = [np.ones((len(graph), 4)) if graph.materials is None else graph.materials for graph in graphs]
-        # Rounded as for the graph key, so that a graph scores the same whether or not it came in canonical order.
-        volumes, values = rounded(volumes), rounded(np.concatenate(known))
+        values = np.concatenate(known)
         if self.scaling == "log":
             sizes = np.log(volumes) / math.log(SIZE_RATIO)
             materials = np.column_stack([np.log(values[:, :3]), values[:, 3] / EXPANSION_UNIT, np.ones(len(values))])
         else:
             sizes = volumes / self.c
-            widths = [_median_width(rounded(own) / PAPER_UNITS) for own in known]
+            widths = [_median_width(own / PAPER_UNITS) for own in known]
             materials = np.column_stack([values / PAPER_UNITS, np.repeat(widths, list(map(len, known)))])
         material_of, examples = runs_of(*materials.T)
         return NodeAttributes(materials[examples], material_of, sizes)

@@ -119,8 +119,7 @@ class _Side:
         members: dict[Hashable, list[int]] = {}
         for count, place in enumerate(places, 1):
             representation = represent(self._scorer, structures[place])
-            if merge:
-                representation = representation.canonical()
+            representation = representation.canonical() if merge else representation.rounded()
             group = members.setdefault(representation.key if merge else representation.as_written(), [])
             group.append(place)
             progress("reducing", count, len(structures))

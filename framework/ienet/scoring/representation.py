@@ -1,6 +1,6 @@
 """A structure as one algorithm sees it, and what two structures can be compared on."""
 
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
@@ -79,8 +79,15 @@ class Representation:
 
     def canonical(self) -> "Representation":
         """The same, with every graph in canonical order."""
-        alternatives = {rules: graph.canonical() for rules, graph in self.alternatives.items()}
-        return Representation(self.graph.canonical(), self.undecided, alternatives)
+        return self._with_each_graph(Graph.canonical)
+
+    def rounded(self) -> "Representation":
+        """The same, with the numbers that it has in canonical order, so that it scores as it does in a network."""
+        return self._with_each_graph(Graph.rounded)
+
+    def _with_each_graph(self, change: Callable[[Graph], Graph]) -> "Representation":
+        alternatives = {rules: change(graph) for rules, graph in self.alternatives.items()}
+        return Representation(change(self.graph), self.undecided, alternatives)
 
     @cached_property
     def key(self) -> str:
