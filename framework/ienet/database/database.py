@@ -8,7 +8,7 @@ from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
-from ienet.database.atomic import replacing
+from ienet.atomic import replacing
 from ienet.errors import IenetError, unknown
 from ienet.progress import Progress, silent
 from ienet.store.settings import Settings

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import orjson
 
-from ienet.database.atomic import replacing
+from ienet.atomic import replacing
 from ienet.errors import UsageError
 from ienet.model.graph import Floats
 from ienet.network.matrix import Matrix

@@ -8,7 +8,7 @@ from numbers import Integral
 from os import PathLike
 from typing import Any, NamedTuple
 
-from ienet.database.atomic import replacing
+from ienet.atomic import replacing
 from ienet.display import Displayed, html_table, html_text
 from ienet.errors import UsageError
 from ienet.papers.attributes import attribute_ladder, sweep_of_c, thresholds

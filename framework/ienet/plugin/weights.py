@@ -14,6 +14,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ienet.atomic import replacing
 from ienet.errors import IenetError
 
 FORMAT_VERSION = 1
@@ -65,7 +66,8 @@ class Weights:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the weights file."""
-        Path(path).write_bytes(self.to_bytes())
+        with replacing(path) as file:
+            file.write(self.to_bytes())
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from ienet.atomic import replacing
 from ienet.display import Displayed, html_table, html_text, score_text
 from ienet.errors import UsageError
 from ienet.model.graph import Floats
@@ -128,21 +129,19 @@ class Comparison(Displayed):
         if target.suffix.lower() == ".html":
             from ienet.plots import html_page
 
-            target.write_text(
-                html_page(f"Similarity by {self.method['algorithm']}", [*self.caveats(), *self.figures()]),
-                encoding="utf-8",
-            )
+            page = html_page(f"Similarity by {self.method['algorithm']}", [*self.caveats(), *self.figures()])
+            with replacing(target) as file:
+                file.write(page.encode())
             return [target]
         matrices = {target: self.similarity}
         if self.upper is not None and self.unproven:
             matrices[target.with_suffix(f".upper{target.suffix}")] = self.upper
-        for file, matrix in matrices.items():
-            if file.suffix.lower() == ".npy":
-                with file.open("wb") as binary:
-                    np.save(binary, matrix)
-            else:
-                with file.open("w", encoding="utf-8", newline="") as text:
-                    text.writelines(matrix_lines(self.rows, self.columns, matrix))
+        for name, matrix in matrices.items():
+            with replacing(name) as file:
+                if name.suffix.lower() == ".npy":
+                    np.save(file, matrix)
+                else:
+                    file.writelines(map(str.encode, matrix_lines(self.rows, self.columns, matrix)))
         return list(matrices)
 
 

@@ -25,7 +25,7 @@ def command(output: str, data: str | None, seed: int, quick: bool, as_json: bool
     The report is one HTML file that works offline. It sets what each paper reports beside what this run finds, and
     says where generated structures stand in for the authors'.
     """
-    from ienet.database.atomic import replacing
+    from ienet.atomic import replacing
     from ienet.papers import Basis, reproduce
 
     if not output.lower().endswith((".html", ".htm")):

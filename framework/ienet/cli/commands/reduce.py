@@ -71,6 +71,8 @@ def _refuse_to_overwrite(path: str, output: str) -> None:
 def _write(reductions: Sequence["Reduction"], output: str) -> None:
     import orjson
 
+    from ienet.atomic import replacing
+
     with progress_bar() as progress:
         as_lines = output.lower().endswith((".jsonl", ".ndjson"))
         layout = orjson.OPT_INDENT_2 if len(reductions) == 1 and not as_lines else None
@@ -78,7 +80,7 @@ def _write(reductions: Sequence["Reduction"], output: str) -> None:
         for reduction in reductions:
             texts.append(orjson.dumps(reduction.document, option=layout))
             progress("Writing", len(texts), len(reductions))
-    with open(output, "wb") as file:
+    with replacing(output) as file:
         file.write(b"\n".join(texts) if as_lines or len(texts) == 1 else b"[\n" + b",\n".join(texts) + b"\n]")
         file.write(b"\n")
 

@@ -55,7 +55,7 @@ def command(
     structures with another canonical graph. Score with the weights by adding `-a gmn -p model=FILE` to a command.
     """
     from ienet import registry, training
-    from ienet.database.atomic import replacing
+    from ienet.atomic import replacing
 
     options = training.trainer(algorithm, **parameters).settings()
     chosen_form = registry.form(form)
