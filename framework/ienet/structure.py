@@ -10,8 +10,8 @@ import ienet_schema
 from ienet.display import Displayed, html_table, html_text
 from ienet.errors import IenetError
 from ienet.model.from_document import read_model
-from ienet.model.graph import Reads
 from ienet.model.model import GROUND, Model
+from ienet.model.reads import Reads
 from ienet.model.to_graph import to_graph
 
 

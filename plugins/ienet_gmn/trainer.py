@@ -2,28 +2,20 @@
 
 from typing import Literal
 
-from ienet.plugin import Examples, Graph, IenetError, Progress, Reads, Trainer, Weights, parameter
+from ienet.plugin import Examples, Graph, IenetError, Progress, Reads, Trainer, Weights, normal_attributes, parameter
 from ienet_gmn.batches import MOST_NODES
 from ienet_gmn.design import MOST_STEPS, Design
 from ienet_gmn.encoding import Vocabulary, without_natures
 
 MOST_TRAINING_NODES = MOST_NODES // 2
 """Training keeps the attention of every step in memory."""
-ATTRIBUTES = ("material", "size")
-
-
-def _normal_attributes(text: str) -> str:
-    parts = {part.strip().lower() for part in text.split(",")}
-    if parts != {"none"} and not parts.issubset(ATTRIBUTES):
-        raise ValueError(f"must be material, size, both with a comma between, or none, not {text!r}")
-    return ",".join(sorted(parts))
 
 
 class MatchingTrainer(Trainer):
     """Trains with Adam on a margin loss, and keeps the weights that do best on the validation split."""
 
     attributes: str = parameter(
-        "none", "Numbers to read besides the labels: material, size, both or none.", normalise=_normal_attributes
+        "none", "Numbers to read besides the labels: material, size, both or none.", normalise=normal_attributes
     )
     natures: bool = parameter(False, "Whether to tell bolted joints from welded ones and so on, not only their types.")
     loss: Literal["pair", "triplet"] = parameter(

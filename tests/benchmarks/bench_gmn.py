@@ -134,10 +134,7 @@ def chance_of_one_class(known, test):
 
 def throughput(weights, bridges):
     scorer = Scorer(ienet.algorithm("gmn", model=weights))
-    graphs = {
-        each.key: each
-        for each in (scorer.represent(bridge.model).canonical() for bridge in Random(0).sample(bridges, 400))
-    }
+    graphs = {each.key: each for each in (scorer.represent(bridge) for bridge in Random(0).sample(bridges, 400))}
     chosen = sorted(list(graphs.values())[:256], key=lambda each: len(each.graph))
     seconds = best_time(lambda: list(score_on_threads(scorer.chunk_pairs(chosen))))
     a, b = np.array([len(each.graph) for each in chosen])[np.array(np.triu_indices(len(chosen), 1))]

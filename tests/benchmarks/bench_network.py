@@ -10,8 +10,7 @@ from statistics import median
 
 import ienet
 from ienet.database import private_server
-from ienet.scoring.threads import thread_count
-from ienet.store.workers import worker_count
+from ienet.workers import thread_count, worker_count
 from tests.benchmarks.harness import Measurement, best_time, duration
 from tests.support.data import REPOSITORY
 

@@ -76,7 +76,10 @@ def test_an_indented_model_of_5000_elements_is_within_the_limits():
 
 
 @pytest.mark.parametrize("name", ["a.json", "a.jsonl", "a.tar.gz"])
-def test_memory_does_not_grow_with_the_number_of_documents(name):
+@pytest.mark.parametrize(("cores", "few", "many"), [(1, 60, 600), (2, 1200, 3600)])
+def test_memory_does_not_grow_with_the_number_of_documents(name, cores, few, many, monkeypatch):
+    monkeypatch.setenv("IENET_THREADS", str(cores))
+
     def peak(count):
         documents = [text(f"b{number}", description="x" * 20_000) for number in range(count)]
         if name == "a.tar.gz":
@@ -92,4 +95,4 @@ def test_memory_does_not_grow_with_the_number_of_documents(name):
             tracemalloc.stop()
 
     peak(1)
-    assert peak(600) < 1.5 * peak(60)
+    assert peak(many) < 1.5 * peak(few)

@@ -6,6 +6,7 @@ import pytest
 import ienet
 from ienet import files
 from ienet.errors import IenetError
+from ienet.files import checking, digesting
 from tests.support.files import model, text, upload
 
 CHANNELS = {key: value for key, value in model().items() if key != "models"} | {
@@ -64,3 +65,22 @@ def test_finding_no_models_is_an_error(tmp_path):
         ienet.load(tmp_path)
     with pytest.raises(IenetError, match="no such file"):
         ienet.load(tmp_path / "absent")
+
+
+def test_worker_processes_read_as_this_one_does(tmp_path, monkeypatch):
+    for number in range(12):
+        (tmp_path / f"{number:02}.json").write_text(text(f"b{number % 9}", timestamp=number) if number != 5 else "{")
+    (tmp_path / "06.png").touch()
+
+    def everything():
+        structures, report = files.load_with_report(tmp_path)
+        return [(one.id, one.source, one.model, one.document) for one in structures], report, ienet.validate(tmp_path)
+
+    alone = everything()
+    monkeypatch.setenv("IENET_THREADS", "2")
+    monkeypatch.setattr(digesting, "TEXT_BEFORE_WORKERS", 0)
+    monkeypatch.setattr(digesting, "CHUNK_DOCUMENTS", 2)
+    parsed_here, parse = [], checking.parse
+    monkeypatch.setattr(checking, "parse", lambda *given: parsed_here.append(given) or parse(*given))
+    assert everything() == alone
+    assert (len(alone[0]), len(alone[1].refused), len(parsed_here)) == (8, 1, 2)

@@ -116,7 +116,7 @@ def test_a_score_of_one_half_parts_alike_from_unlike():
 
 
 def test_options_and_sizes_are_checked_before_training():
-    with pytest.raises(UsageError, match="attributes: must be material, size"):
+    with pytest.raises(UsageError, match=r"attributes: unknown attribute 'colour'.*material, none, size"):
         ienet.train("no-such-folder", attributes="colour")
     with pytest.raises(IenetError, match=r"cannot train on generated-lattice-towers/.* at most 2,048 elements"):
         ienet.train(ienet.generate("lattice-tower", levels=180))

@@ -7,7 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ienet import IenetError, Structure
-from ienet.model import Graph, Reads, canonical_order, to_graph
+from ienet.model import Graph, Reads, canonical_order, read_model, to_graph
+from ienet.model.draft import Draft
+from ienet.model.to_graph import to_graphs
 from tests.support.graphs import graphs, make_graph, reordered
 from tests.support.models import document, element, ground
 
@@ -178,3 +180,34 @@ def test_a_structure_cannot_be_changed_through_its_document():
 def test_a_faulty_document_is_no_structure():
     with pytest.raises(IenetError, match="nowhere"):
         Structure.from_document(document("model", [element("a")], [("a", "nowhere")]))
+
+
+@st.composite
+def patchy_models(draw):
+    described = st.fixed_dictionaries(
+        {
+            "context": st.sampled_from(["beam", "deck"]),
+            "volume": st.sampled_from([None, 1, 2.5, 7]),
+            "unit": st.sampled_from(["m", "other"]),
+            "material": st.sampled_from(["concrete", "wood", "other"]),
+        }
+    )
+    regular = [element(f"e{n}", **own) for n, own in enumerate(draw(st.lists(described, max_size=4)))]
+    elements = regular + [ground(f"g{n}") for n in range(draw(st.integers(0 if regular else 1, 2)))]
+    names = [each["name"] for each in elements]
+    joined = draw(st.lists(st.permutations(names).map(lambda order: order[:2]), max_size=6)) if names[1:] else []
+    return read_model(document("model", elements, joined))
+
+
+@given(
+    st.lists(patchy_models(), min_size=2, max_size=5),
+    st.builds(Reads, joints=st.booleans(), size=st.booleans(), material=st.booleans()),
+)
+def test_a_graph_does_not_depend_on_those_made_with_it(models, reads):
+    def values(graph):
+        return {
+            name: value.tobytes() if isinstance(value, np.ndarray) else value for name, value in vars(graph).items()
+        }
+
+    together = to_graphs([Draft.of(model, reads) for model in models])
+    assert list(map(values, together)) == [values(to_graph(model, reads)) for model in models]

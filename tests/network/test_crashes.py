@@ -25,7 +25,7 @@ from tests.support.networks import assert_as_fresh, beams, chains
 BUILDERS = """
 import os, sys, ienet
 from ienet.network import reducing, sweep
-reducing.MODELS_AT_ONCE = 3
+reducing.MODELS_AT_ONCE = reducing.READY_MODELS_AT_ONCE = 3
 sweep.CHECKPOINT_SECONDS = 0.02
 with ienet.connect() as db:
     db.networks.build("warm", "lengths", form="none", population="warming-up", threads=1)

@@ -9,7 +9,6 @@ import ienet
 from ienet.errors import IenetError, UsageError
 from ienet.network import StaleNetworkWarning
 from ienet.plugin import Algorithm, Form, Weights
-from ienet.scoring import Representation
 from tests.support.networks import assert_as_fresh, beams, chains, contents, lengths_installed, ranking
 
 
@@ -151,20 +150,20 @@ def test_an_update_that_breaks_is_recorded_and_blocks_nothing(db, lengths, monke
 
 
 def test_failures_are_recorded_and_the_build_goes_on(db, cli, lengths, monkeypatch):
-    represent = Representation.of
+    reduce = Form.reduce
 
-    def unless_seven(model, *method):
+    def unless_seven(form, model, **options):
         if len(model.elements) == 7:
             raise IenetError("seven is unlucky")
-        return represent(model, *method)
+        return reduce(form, model, **options)
 
-    monkeypatch.setattr(Representation, "of", unless_seven)
+    monkeypatch.setattr(Form, "reduce", unless_seven)
     db.import_documents([beams("seven", 7), *(beams(part, 5, context=part) for part in ("cable", "tower", "wing"))])
     result = cli("network", "build", "n", "-a", "lengths", "--form", "none")
     assert (result.exit_code, "no scores for 2 structures and 1 pair" in result.stderr) == (1, True)
     network = db.networks["n"]
     assert list(map(str, network.status().failures)) == [
-        "existing/seven: cannot be reduced: seven is unlucky",
+        "existing/seven: cannot be reduced to the form 'none': seven is unlucky",
         "existing/wing: ValueError: no wings",
         "existing/cable against existing/tower: ValueError: cable against tower",
     ]
@@ -220,8 +219,6 @@ def test_a_network_keeps_its_own_copy_of_the_weights(db, cli, lengths, tmp_path,
         "exists with model"
         in cli("network", "build", "a", "-a", "lengths", "--form", "none", "-p", "model=tenth").stderr
     )
-    with pytest.raises(UsageError, match="unknown weights"):
-        db.networks.build("c", "lengths", parameters={"model": "half.npz"}, open_files=False)
     (tmp_path / "half.npz").rename("tenth")
     with pytest.raises(IenetError, match="names both"):
         db.networks.build("c", "lengths", model="tenth")

@@ -13,7 +13,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 import ienet
 from ienet.generators import retell
 from ienet.network import lists, reducing, sweep, updating
-from ienet.scoring import Representation
+from ienet.scoring.sketch import Sketch
 from ienet.store.catalogue import Catalogue
 from ienet.store.network_contents import NetworkContents
 from ienet_schema import for_bson
@@ -182,8 +182,8 @@ def test_only_what_changed_is_read_and_scored(db, lengths, monkeypatch):
     db.networks.build("n", "lengths", form="none", keep=2)
     assert len(lengths.scored) == 20 * 21 // 2
     reduced = []
-    represent = Representation.of
-    monkeypatch.setattr(Representation, "of", lambda *arguments: reduced.append(1) or represent(*arguments))
+    documents = Catalogue.documents
+    monkeypatch.setattr(Catalogue, "documents", lambda self, read: reduced.extend(read) or documents(self, read))
 
     def work(change, *arguments):
         lengths.scored.clear()
@@ -234,8 +234,8 @@ def test_worker_processes_reduce_as_this_one_does(db, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(reducing, "ELEMENTS_BEFORE_WORKERS", 0)
         patch.setattr(reducing, "MODELS_AT_ONCE", 5)
-        patch.setattr(Representation, "of", None)
-        db.networks.build("n", "wl", threads=2)
+        patch.setattr(Sketch, "of", None)
+        db.networks.build("n", "wl", joints=True, threads=2)
     assert_as_fresh(db, "n")
 
 

@@ -93,7 +93,7 @@ def test_a_failure_is_recorded_and_harms_no_other_pair():
     sizes = [1, 2, 3, 4, 5, 6, 7]
     scorer = Scorer(Fussy())
     scores, reasons = np.zeros((7, 7)), {}
-    for block in score_on_threads(scorer.chunk_pairs([scorer.represent(each.model) for each in chains(sizes)])):
+    for block in score_on_threads(scorer.chunk_pairs([scorer.represent(each) for each in chains(sizes)])):
         scores[np.ix_(block.rows, block.columns)] = block.similarity
         scores[np.ix_(block.columns, block.rows)] = block.similarity.T
         reasons |= {
@@ -157,7 +157,7 @@ def test_piers_are_left_out_against_a_model_without_coordinates():
 
 def test_a_stored_representation_keeps_its_key_and_coverage():
     (bridge,) = ienet.generate("slab-bridge", piers=2, columns=3)
-    representation = Scorer(SizeRatio()).represent(ienet.Structure.from_document(bridge).model)
+    representation = Scorer(SizeRatio()).represent(ienet.Structure.from_document(bridge))
     restored = Representation.from_record(representation.to_record())
     assert (restored.key, restored.coverage) == (representation.key, representation.coverage)
     assert len(restored.graph_without(["piers"]).edges) == len(restored.graph.edges) - 6

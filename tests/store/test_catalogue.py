@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from ienet.database import UnknownStructure
 from ienet.errors import IenetError, UsageError
-from ienet.store.listing import model_of
+from ienet.model import read_model
 from ienet.store.upkeep import Upkeep
 from tests.support.stored import as_bson, broken, features, ids, install, model, names, reading
 
@@ -140,13 +140,14 @@ def test_models_stream_in_the_order_asked_with_their_protection(db):
     db.protect("footbridges/n7", "deck-2")
     wanted = ids(db.list())[::-1]
     streamed = {
-        listing.id: model_of(listing, found) for listing, found in db.store.catalogue.documents(db.list()[::-1])
+        listing.id: read_model(found.decode()).protecting(listing.protected)
+        for listing, found in db.store.catalogue.documents(db.list()[::-1])
     }
     assert list(streamed) == wanted == ids(db.structures(ids=wanted))
     with pytest.raises(UnknownStructure):
         db.structures(ids=[wanted[0], "footbridges/none"])
     assert streamed == {structure.id: structure.model for structure in db.structures("footbridges")}
-    assert [element.name for element in streamed["footbridges/n7"].elements if element.protected] == ["deck-2"]
+    assert [element.name for element in db.get("footbridges/n7").model.elements if element.protected] == ["deck-2"]
 
 
 def test_channels_and_who_has_data(db):

@@ -14,7 +14,7 @@ from pymongo.errors import WriteError
 
 import ienet
 from ienet.database import importing
-from ienet.files import Entry, Upload
+from ienet.files import Entry, Upload, digesting
 from ienet.store import preparing
 from tests.support.stored import as_bson, broken, features, model, names, outline, reading, write_lines
 
@@ -101,12 +101,12 @@ def test_workers_give_the_report_that_one_process_gives(db, tmp_path, monkeypatc
     path = write_lines(tmp_path / "all.jsonl", [*documents, model("large", decks=40), reading()])
     alone = db.import_files(path, dry_run=True)
     for name, value in {"TEXT_BEFORE_WORKERS": 0, "CHUNK_DOCUMENTS": 3, "LARGEST_CHUNK_SENT": 10_000}.items():
-        monkeypatch.setattr(preparing, name, value)
+        monkeypatch.setattr(digesting, name, value)
     monkeypatch.setenv("IENET_THREADS", "2")
     if workers_fail:
         monkeypatch.setattr(sys, "executable", shutil.which("false"))
-    prepared_here, prepare = [], preparing.prepare
-    monkeypatch.setattr(preparing, "prepare", lambda *given: prepared_here.append(given) or prepare(*given))
+    prepared_here, prepare = [], preparing._prepared
+    monkeypatch.setattr(preparing, "_prepared", lambda *given: prepared_here.append(given) or prepare(*given))
     children = psutil.Process().children()
     assert db.import_files(path) == alone
     assert (alone.added, alone.unchanged, len(alone.refused)) == (14, 6, 18)
@@ -143,6 +143,7 @@ ienet.connect().import_files(sys.argv[1], reference=True)
 
 def test_a_cancelled_import_keeps_what_it_stored(db, monkeypatch):
     monkeypatch.setattr(importing, "BATCH_DOCUMENTS", 2)
+    monkeypatch.setattr(preparing, "DOCUMENTS_AT_ONCE", 2)
     documents = [model(f"n{number}") for number in range(9)]
 
     def cancel(stage, done, total):

@@ -4,14 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
+from ienet.batches import batches
 from ienet.files import Checker, Entry, Report, Unparsed
+from ienet.files.digesting import digest_all
 from ienet.files.json_text import TOO_DEEP, too_deep
 from ienet.progress import Progress
-from ienet.store.batches import batches
 from ienet.store.candidate import Candidate
-from ienet.store.preparing import Prepared, prepare_all
+from ienet.store.preparing import Prepared, prepare, prepare_with_graphs
 from ienet.store.store import Store
 from ienet.structure import Structure
 
@@ -44,7 +46,8 @@ def import_entries(
         for entry, candidate in batch:
             _record(report, entry, candidate)
 
-    with ThreadPoolExecutor(1, "ienet-import") as writer, closing(prepare_all(entries, checker)) as prepared:
+    digest = partial(prepare if dry_run else prepare_with_graphs, reference=checker.outline)
+    with ThreadPoolExecutor(1, "ienet-import") as writer, closing(digest_all(entries, checker, digest)) as prepared:
         pending: Future[None] | None = None
         for batch in batches(prepared, lambda one: one[1].size if one[1] else 0, BATCH_BYTES, BATCH_DOCUMENTS):
             if pending:

@@ -17,11 +17,11 @@ from ienet.network.status import NetworkStatus, Statuses
 from ienet.plugin import Algorithm, Form, Weights
 from ienet.progress import Progress, silent
 from ienet.scoring.scorer import AlgorithmChoice, Scorer
-from ienet.scoring.threads import thread_count
 from ienet.store.catalogue import Names
 from ienet.store.failures import DatabaseError
 from ienet.store.network_records import NetworkRecords
 from ienet.store.store import Store
+from ienet.workers import thread_count
 
 PATIENCE_SECONDS = 5
 """How long an import waits for another process's update, before it leaves its changes to that process."""
@@ -53,18 +53,16 @@ class Networks:
         revision = self._store.catalogue.revision()
         return Statuses([NetworkStatus.of(record, revision) for record in self._records.every()])
 
-    def algorithm(
-        self, choice: AlgorithmChoice, parameters: Mapping[str, Any], *, open_files: bool = True
-    ) -> Algorithm:
+    def algorithm(self, choice: AlgorithmChoice, parameters: Mapping[str, Any]) -> Algorithm:
         """An algorithm with its parameters, which may be text.
 
-        Weights are given as such, by their name in the database or, unless `open_files` is off, as a path.
+        Weights are given as such, by their name in the database, or as a path.
         """
         chosen: Any = registry.plugin("algorithm", choice).provides if isinstance(choice, str) else choice
         declared = chosen.parameters() if hasattr(chosen, "parameters") else ()
         trained = {parameter.name for parameter in declared if parameter.type is Weights}
         values = {
-            name: self._weights(value, open_files) if name.replace("-", "_") in trained else value
+            name: self._weights(value) if name.replace("-", "_") in trained else value
             for name, value in parameters.items()
         }
         return registry.algorithm(choice, **values)
@@ -83,7 +81,6 @@ class Networks:
         threads: int | None = None,
         progress: Progress = silent,
         parameters: Mapping[str, Any] | None = None,
-        open_files: bool = True,
         **more_parameters: Any,
     ) -> Network:
         """Score the structures of one or more populations, or all, against each other or `against` one population.
@@ -93,9 +90,7 @@ class Networks:
         cluster at `scheduler`. The algorithm's `parameters` may also be given as keywords. See `algorithm` for weights.
         """
         check_name(name)
-        scorer = Scorer(
-            self.algorithm(algorithm, {**(parameters or {}), **more_parameters}, open_files=open_files), form
-        )
+        scorer = Scorer(self.algorithm(algorithm, {**(parameters or {}), **more_parameters}), form)
         populations = [population] if isinstance(population, str) else [*(population or ())]
         known = self._store.catalogue.populations()
         for wanted in populations + ([] if against is None else [against]):
@@ -162,12 +157,10 @@ class Networks:
             except DatabaseError:
                 raise error from None
 
-    def _weights(self, given: Any, open_files: bool) -> Any:
+    def _weights(self, given: Any) -> Any:
         if not isinstance(given, str | os.PathLike) or str(given).strip().lower() in ("", "none"):
             return given
         stored = self._store.weights
-        if not open_files:
-            return stored.get(str(given))
         is_stored = isinstance(given, str) and given in stored.names()
         if not os.path.exists(given) and isinstance(given, str):
             if is_stored:

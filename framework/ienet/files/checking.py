@@ -30,6 +30,17 @@ class Checker:
         doubts = (*warnings, *(str(problem) for problem in found if problem.warning))
         return Entry(source, None if problems else document, problems, doubts)
 
+    def checked(self, found: "Entry | Unparsed") -> Entry:
+        """The entry, for which text is parsed and checked."""
+        if isinstance(found, Entry):
+            return found
+        try:
+            entry = self.entry(found.source, parse(found.text, found.start))
+        except Refusal as refusal:
+            # A fault that gives its own line needs only the file's name before it.
+            entry = Entry(found.path if str(refusal).startswith("line ") else found.source, problems=(str(refusal),))
+        return entry._replace(origin=found.origin)
+
     def _move(self, document: dict[str, Any]) -> str | None:
         """Put a document in the chosen population, or say why that would confuse two structures."""
         own, name = document.get("population"), document.get("name")
@@ -52,12 +63,3 @@ class Unparsed(NamedTuple):
     text: bytes
     start: Place
     origin: int = 0
-
-    def entry(self, checker: Checker) -> Entry:
-        """Parse and check the document."""
-        try:
-            entry = checker.entry(self.source, parse(self.text, self.start))
-        except Refusal as refusal:
-            # A fault that gives its own line needs only the file's name before it.
-            entry = Entry(self.path if str(refusal).startswith("line ") else self.source, problems=(str(refusal),))
-        return entry._replace(origin=self.origin)

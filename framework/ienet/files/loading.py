@@ -1,11 +1,14 @@
 """Loading the current IE model of each structure in some files."""
 
-from typing import Any
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 
 import ienet_schema
 from ienet.collector import collector_paused
 from ienet.errors import IenetError
-from ienet.files.reading import read
+from ienet.files.checking import Checker
+from ienet.files.digesting import digest_all
+from ienet.files.reading import read_unparsed
 from ienet.files.report import Entry, Report
 from ienet.files.sources import Input
 from ienet.progress import Progress, silent
@@ -34,20 +37,26 @@ def load_with_report(
     """As `load`, but refused inputs are named in the report, and the good structures are still returned."""
     report = Report()
     latest: Latest = {}
-    with collector_paused():
-        for entry in read(*paths, population=population, outline=True, progress=progress):
-            if entry.document is not None and ienet_schema.is_model(entry.document):
-                entry = _keep_latest(latest, entry, entry.document)
-            report.add(entry)
+    found = read_unparsed(*paths, population=population, outline=True, progress=progress)
+    with collector_paused(), closing(digest_all(found, Checker(population, True), _with_structures)) as digested:
+        for entry, structure in digested:
+            report.add(_keep_latest(latest, entry, structure) if structure else entry)
     if not latest and not report.refused:
         others = ", only channel or feature documents" if report.accepted else ""
         raise IenetError(f"no IE models were found{others}")
     return [structure for structure, _ in latest.values()], report
 
 
-def _keep_latest(latest: Latest, entry: Entry, document: dict[str, Any]) -> Entry:
+def _with_structures(entries: Iterable[Entry]) -> Iterator[tuple[Entry, Structure | None]]:
+    for entry in entries:
+        if entry.document is not None and ienet_schema.is_model(entry.document):
+            yield entry.emptied(), Structure.from_checked(entry.document, source=entry.source)
+        else:
+            yield entry.emptied(), None
+
+
+def _keep_latest(latest: Latest, entry: Entry, new: Structure) -> Entry:
     """Add the entry's structure unless a later one is known, and return the entry with any remark added."""
-    new = Structure.from_checked(document, source=entry.source)
     known, known_undated = latest.setdefault((entry.origin, new.id), (new, entry.undated))
     if known is new:
         return entry
@@ -55,7 +64,7 @@ def _keep_latest(latest: Latest, entry: Entry, document: dict[str, Any]) -> Entr
     undated = entry.undated and known_undated
     if undated or known.timestamp == new.timestamp:
         ignored = {"_id": None, "timestamp": None}
-        if known.document | ignored == document | ignored:
+        if known.document | ignored == new.document | ignored:
             return entry
         alike = "name" if undated else "population, name and timestamp"
         return Entry(entry.source, problems=(f"{new.id} differs from {known.source}, which has the same {alike}",))

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from itertools import chain
 from typing import IO, cast
 
 from ienet.files import archives, json_stream
 from ienet.files.checking import Checker, Unparsed
+from ienet.files.digesting import digest_all
 from ienet.files.plugin_formats import Contents, PluginFormats
 from ienet.files.report import Entry, Report
 from ienet.files.sources import File, Input, Upload, cause, find, flatten, printable
@@ -24,9 +26,8 @@ def read(
 
     `population` replaces the population of every document. With `outline`, elements need no geometry or material.
     """
-    checker = Checker(population, outline)
-    found = Reading(checker).entries(list(flatten(paths)), progress)
-    return (each.entry(checker) if isinstance(each, Unparsed) else each for each in found)
+    found = read_unparsed(*paths, population=population, outline=outline, progress=progress)
+    return map(Checker(population, outline).checked, found)
 
 
 def read_unparsed(
@@ -41,9 +42,15 @@ def validate(
 ) -> Report:
     """Check every document, as `read` does, and report on them all."""
     report = Report()
-    for entry in read(*paths, population=population, outline=outline, progress=progress):
-        report.add(entry)
+    found = read_unparsed(*paths, population=population, outline=outline, progress=progress)
+    with closing(digest_all(found, Checker(population, outline), _without_documents)) as entries:
+        for entry in entries:
+            report.add(entry)
     return report
+
+
+def _without_documents(entries: Iterable[Entry]) -> Iterator[Entry]:
+    return map(Entry.emptied, entries)
 
 
 class Reading:

@@ -1,6 +1,5 @@
 """What came of reading: an entry for each document, and a report on them all."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -25,6 +24,10 @@ class Entry(NamedTuple):
     def passed_over(self) -> bool:
         """Whether this stands for a file of no known format, such as a picture, in a folder or archive."""
         return self.document is None and not self.problems
+
+    def emptied(self) -> "Entry":
+        """The same verdict, without the document's contents."""
+        return self if self.document is None else self._replace(document={})
 
 
 class Finding(NamedTuple):
@@ -55,17 +58,13 @@ class Report:
     def add(self, entry: Entry) -> None:
         """Count an entry as accepted, refused or passed over."""
         if entry.problems:
-            self.refuse(entry.source, entry.problems)
+            self.refused.append(Finding(entry.source, entry.problems))
         elif entry.passed_over:
             self.passed_over += 1
         else:
             self.accepted += 1
         if entry.warnings:
             self.warnings.append(Finding(entry.source, entry.warnings))
-
-    def refuse(self, source: str, problems: Iterable[object]) -> None:
-        """Record a refused input."""
-        self.refused.append(Finding(source, tuple(map(str, problems))))
 
     def refusals(self) -> str:
         """The problems as text, cut short if there are many."""

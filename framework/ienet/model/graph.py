@@ -11,8 +11,10 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from ienet.model.canonical_order import canonical_order, rounded
+from ienet.model.canonical_order import canonical_order
 from ienet.model.model import MATERIAL_PROPERTIES
+from ienet.model.reads import MATERIAL, SIZE
+from ienet.model.rounding import rounded
 
 if TYPE_CHECKING:
     import networkx
@@ -20,24 +22,11 @@ if TYPE_CHECKING:
 
 Floats = NDArray[np.float64]
 
-SIZE = "size"
-MATERIAL = "material"
 NEUTRAL_PROPERTIES = (1.0, 1.0, 1.0, 0.0)
 """What every node holds for a material property that is not known, so that it makes no difference."""
 LONGEST_SHARED = 2048
 """Many small stored graphs have the same header, which is then decoded and held once."""
 _BOOL, _INT, _FLOAT = np.dtype("?"), np.dtype("<i4"), np.dtype("<f8")
-
-
-@dataclass(frozen=True)
-class Reads:
-    """The attributes that an algorithm reads. Its graphs hold nothing else."""
-
-    labels: str = "context"
-    """``context``, ``geometry``, ``material``, several of them joined by commas, or ``none``."""
-    joints: bool = False
-    material: bool = False
-    size: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -122,21 +111,11 @@ class Graph:
         """This graph's topology, with one label for every node and none for edges."""
         return replace(self, labels=("",) * len(self), edge_labels=None)
 
-    def rounded(self) -> Self:
-        """This graph with its numbers rounded as in `canonical`, in the order that it has."""
-        if self.volumes is None and self.materials is None:
-            return self
-        volumes, materials = self._rounded_numbers()
-        return replace(self, volumes=volumes, materials=materials)
-
-    def _rounded_numbers(self) -> list[Floats | None]:
-        return [None if values is None else rounded(values) for values in (self.volumes, self.materials)]
-
     def canonical(self) -> Self:
         """This graph with rounded numbers and its nodes in an order that does not depend on how it was written."""
         if self.__dict__.get("_is_canonical"):
             return self
-        volumes, materials = self._rounded_numbers()
+        volumes, materials = (None if values is None else rounded(values) for values in (self.volumes, self.materials))
         numbers = [values.tolist() for values in (self.ground, volumes) if values is not None]
         if materials is not None:
             numbers += materials.T.tolist()

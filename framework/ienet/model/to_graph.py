@@ -1,120 +1,85 @@
-"""From a model to the graph that an algorithm reads, with missing values filled in."""
+"""From models to the graphs that an algorithm reads."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import chain, combinations
-from operator import attrgetter
+from itertools import chain, compress, pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ienet.errors import unknown
-from ienet.model.graph import NEUTRAL_PROPERTIES, Floats, Graph, Reads
-from ienet.model.model import GROUND, MATERIAL_PROPERTIES, Element, Model, Relationship
-
-LABEL_PARTS = ("context", "geometry", "material")
-
-
-@cache
-def normal_labels(text: str) -> str:
-    """A choice of labels in its one normal spelling, such as ``context,material``."""
-    parts = {part.strip().lower() for part in text.split(",")}
-    if parts == {"none"}:
-        return "none"
-    if strays := parts.difference(LABEL_PARTS):
-        raise unknown("label", min(strays), LABEL_PARTS if len(parts) > 1 else (*LABEL_PARTS, "none"))
-    return ",".join(part for part in LABEL_PARTS if part in parts)
+from ienet.model.draft import Draft
+from ienet.model.filling import Indices, Mask, fill_gaps
+from ienet.model.graph import NEUTRAL_PROPERTIES, Floats, Graph
+from ienet.model.model import MATERIAL_PROPERTIES, Model
+from ienet.model.reads import Reads
+from ienet.model.rounding import rounded
 
 
 def to_graph(model: Model, reads: Reads) -> Graph:
-    """The model's graph: a node for each element, and an edge between every two members of a relationship."""
-    elements = model.elements
-    names, contexts, sources, *_ = zip(*elements, strict=True)
-    index = {name: node for node, name in enumerate(names)}
-    labels = contexts if reads.labels == "context" else _labels(elements, normal_labels(reads.labels))
-    ground = np.array([context == GROUND for context in contexts])
-    pairs = _pairs(model.relationships, index)
-    edges = np.fromiter(chain.from_iterable(pairs), np.int32, 2 * len(pairs)).reshape(-1, 2)
-    edge_labels = _edge_labels(model.relationships, index, pairs) if reads.joints else None
-    if not (reads.size or reads.material):
-        return Graph(names, sources, labels, ground, edges, edge_labels)
+    """The model's graph, with missing values filled in."""
+    return to_graphs([Draft.of(model, reads)])[0]
 
-    numbers = np.array([(element.volume, *element.properties) for element in elements], dtype=np.float64)
+
+def to_graphs(drafts: Sequence[Draft], *, rounding: bool = False) -> list[Graph]:
+    """The graphs of some drafts that were made with the same Reads. They are views of shared arrays."""
+    if not drafts:
+        return []
+    names, sources, labels, grounds, ends, edge_labels, volumes, properties, unitless = zip(*drafts, strict=True)
+    starts = np.cumsum([0, *map(len, names)])
+    ground = np.frombuffer(b"".join(grounds), np.bool_)
+    edges = _distinct_edges(ends, starts)
+    edge_starts = edges[:, 0].searchsorted(starts)
+    own_edges = (edges - starts[:-1].repeat(np.diff(edge_starts))[:, None]).astype(np.int32)
+    plain = names, sources, labels, _cut(ground, starts), _cut(own_edges, edge_starts), edge_labels
+    if not (volumes[0] or properties[0]):
+        return list(map(Graph, *plain))
+
+    numbers, is_known = _stated_numbers(volumes, properties, starts, ground)
+    fill_gaps(numbers, labels, starts, ground, edges)
+    if rounding:
+        numbers = rounded(numbers)
+    is_sized = is_known[:, 0].tolist()
+    known = [_names_of(tuple(row)) for row in is_known[:, 1:].tolist()]
+    sizes = [own if sized else None for own, sized in zip(_cut(numbers[:, 0].copy(), starts), is_sized, strict=True)]
+    materials = [own if some else None for own, some in zip(_cut(numbers[:, 1:].copy(), starts), known, strict=True)]
+    return list(map(Graph, *plain, sizes, materials, known, map(min, unitless, is_sized)))
+
+
+def _distinct_edges(ends: Sequence[tuple[int, ...]], starts: Indices) -> Indices:
+    """Each edge once and in order, the lower node first, with the nodes numbered through."""
+    counts = list(map(len, ends))
+    first, second = (_joined(ends, np.intp, sum(counts)) + starts[:-1].repeat(counts)).reshape(-1, 2).T
+    codes = np.sort(np.minimum(first, second) * starts[-1] + np.maximum(first, second))
+    return np.column_stack(np.divmod(codes[np.diff(codes, prepend=-1) > 0], starts[-1]))
+
+
+def _stated_numbers(
+    volumes: Sequence[Iterable[Any]], properties: Sequence[Iterable[Any]], starts: Indices, ground: Mask
+) -> tuple[Floats, Mask]:
+    """Each node's volume and properties, and which of them each graph states at all. The others are neutral."""
+    numbers = np.full((len(ground), 1 + len(MATERIAL_PROPERTIES)), np.nan)
+    if volumes[0]:
+        numbers[:, 0] = _joined(volumes, np.float64, len(ground))
+    if properties[0]:
+        stated = numbers[:, 1:]
+        stated[:] = _joined(chain.from_iterable(properties), np.float64, stated.size).reshape(stated.shape)
     numbers[ground] = np.nan
-    is_read = np.array([reads.size, *[reads.material] * len(MATERIAL_PROPERTIES)])
-    is_known: NDArray[np.bool_] = is_read & ~np.isnan(numbers).all(axis=0)
-    numbers[:, ~is_known] = np.array((1.0, *NEUTRAL_PROPERTIES))[~is_known]
-    _fill_regular_elements(numbers, labels, ground)
-    _fill_grounds(numbers, edges, ground)
-    known_properties = tuple(name for name, known in zip(MATERIAL_PROPERTIES, is_known[1:], strict=True) if known)
-    volumes = numbers[:, 0].copy() if is_known[0] else None
-    materials = numbers[:, 1:].copy() if known_properties else None
-    unitless = model.unitless_lengths and volumes is not None
-    return Graph(names, sources, labels, ground, edges, edge_labels, volumes, materials, known_properties, unitless)
+    is_known = np.logical_or.reduceat(~np.isnan(numbers), starts[:-1])
+    if not is_known.all():
+        np.copyto(numbers, (1.0, *NEUTRAL_PROPERTIES), where=~is_known.repeat(np.diff(starts), axis=0))
+    return numbers, is_known
 
 
-def _labels(elements: Sequence[Element], choice: str) -> tuple[str, ...]:
-    if choice == "none":
-        return ("",) * len(elements)
-    parts = [attrgetter(part) for part in choice.split(",")]
-    return tuple(GROUND if element.is_ground else " | ".join(part(element) for part in parts) for element in elements)
+def _joined(groups: Iterable[Iterable[Any]], kind: type, count: int) -> NDArray[Any]:
+    """One array of all the groups' values. None becomes NaN."""
+    return np.fromiter(chain.from_iterable(groups), kind, count)
 
 
-def _pairs(relationships: Sequence[Relationship], index: dict[str, int]) -> dict[tuple[int, int], None]:
-    """Each joined pair of nodes once, in the order written."""
-    pairs: dict[tuple[int, int], None] = {}
-    for relationship in relationships:
-        members = relationship.members
-        if len(members) == 2:
-            first, second = index[members[0]], index[members[1]]
-            pairs[(first, second) if first < second else (second, first)] = None
-        else:
-            pairs.update(dict.fromkeys(combinations(sorted(map(index.__getitem__, members)), 2)))
-    return pairs
+def _cut(array: NDArray[Any], starts: Indices) -> list[NDArray[Any]]:
+    return [array[start:end] for start, end in pairwise(starts.tolist())]
 
 
-def _edge_labels(
-    relationships: Sequence[Relationship], index: dict[str, int], pairs: dict[tuple[int, int], None]
-) -> tuple[str, ...]:
-    kinds: defaultdict[tuple[int, int], set[str]] = defaultdict(set)
-    for relationship in relationships:
-        ends = sorted(
-            (index[member], f"{relationship.type}: {nature}" if nature else relationship.type)
-            for member, nature in zip(relationship.members, relationship.natures, strict=True)
-        )
-        for (first, first_kind), (second, second_kind) in combinations(ends, 2):
-            kinds[first, second].update((first_kind, second_kind))
-    return tuple("; ".join(sorted(kinds[pair])) for pair in pairs)
-
-
-def _fill_regular_elements(numbers: Floats, labels: Sequence[str], ground: NDArray[np.bool_]) -> None:
-    """Give each gap the median of the elements with the same label, else of all regular elements."""
-    gaps = np.isnan(numbers) & ~ground[:, None]
-    if not gaps.any():
-        return
-    label_of = np.array(labels)
-    for column, missing in zip(numbers.T, gaps.T, strict=True):
-        stated = ~missing & ~ground
-        for label in set(label_of[missing]):
-            alike = label_of == label
-            donors = stated & alike
-            column[missing & alike] = np.median(column[donors if donors.any() else stated])
-
-
-def _fill_grounds(numbers: Floats, edges: NDArray[np.int32], ground: NDArray[np.bool_]) -> None:
-    """Give each ground the mean of what it supports: geometric, but for expansion, which can be zero or negative."""
-    if ground.all():
-        return
-    ends = np.concatenate([edges, edges[:, ::-1]])
-    grounds, supported = ends[ground[ends[:, 0]] & ~ground[ends[:, 1]]].T
-    counts = np.bincount(grounds, minlength=len(ground))
-    numbers[grounds] = numbers[supported]
-    for node in np.flatnonzero(ground & (counts != 1)):
-        if counts[node] == 0:
-            numbers[node] = np.median(numbers[~ground], axis=0)
-        else:
-            # Sorting makes the sums independent of the order of the elements.
-            values = np.sort(numbers[supported[grounds == node]], axis=0)
-            means = np.append(np.exp(np.log(values[:, :-1]).mean(axis=0)), values[:, -1].mean())
-            numbers[node] = np.where(values[0] == values[-1], values[0], means)
+@cache
+def _names_of(is_known: tuple[bool, ...]) -> tuple[str, ...]:
+    return tuple(compress(MATERIAL_PROPERTIES, is_known))

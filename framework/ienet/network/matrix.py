@@ -14,7 +14,7 @@ from ienet.network.edges import rounded
 from ienet.network.stored import StoredNetwork
 from ienet.progress import Progress, silent
 from ienet.scoring import Chunk, Comparison, Coverage, Representation, cut_into_chunks, score_on_threads
-from ienet.scoring.comparison import Omission
+from ienet.scoring.comparison import Omission, find_omissions
 
 CELLS_AT_ONCE = 2**24
 
@@ -101,8 +101,4 @@ class Matrix:
         for groups, ids in ((rows, self.rows), (columns, self.columns)):
             for id in ids:
                 groups[coverages[self._graph_of[id]]].append(id)
-        return [
-            Omission(aspects, rows[left], columns[right])
-            for left, right in product(rows, columns)
-            if (aspects := left.left_out(right, self._network.definition.reads))
-        ]
+        return find_omissions(rows, columns, self._network.definition.reads)

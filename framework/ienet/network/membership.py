@@ -1,6 +1,6 @@
 """Matching a network's members to the catalogue, reading only the models that changed."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from hashlib import blake2b
 from typing import NamedTuple, Self
@@ -10,13 +10,17 @@ from ienet.network.status import Phase
 from ienet.network.stored import StoredNetwork
 from ienet.network.writer import Writer
 from ienet.progress import Progress
+from ienet.scoring import Representation
+from ienet.store.listing import Content
 from ienet.store.network_contents import Member
 from ienet.store.reduced import Reduced
 
 
-def content_of(digest: str, protected: Collection[str]) -> str:
-    """What a member's graph depends on."""
-    return blake2b(repr((digest, sorted(protected))).encode(), digest_size=16).hexdigest() if protected else digest
+def mark_of(content: Content) -> str:
+    """Changes with all that a member's graph depends on."""
+    if not content.protected:
+        return content.digest
+    return blake2b(repr((content.digest, sorted(content.protected))).encode(), digest_size=16).hexdigest()
 
 
 class _Others(NamedTuple):
@@ -45,13 +49,15 @@ class Membership:
         self.members: dict[str, Member] = {}
         """Every member or, if structures have only been added to a sound network, just the new ones."""
         self.outdated: set[str] = set()
+        self.new_graphs: dict[str, Representation] = {}
+        """Those that `catch_up` found, which may not be written yet."""
         self._others = _Others(0, set(), set())
         before = catalogue.revision()
         is_sound = record["phase"] == Phase.DONE and record["revision"] and not (retry or record["failures"])
         if is_sound and (added := catalogue.added_between(record["revision"], before, scope)) is not None:
             self._others = _Others.of(network)
             self.stored_graphs = self._others.sources | self._others.targets
-            self.unread = added
+            self.unread = [listing.content for listing in added]
         else:
             self._compare(scope, retry)
         self.revision = before if catalogue.revision() == before else None
@@ -70,7 +76,8 @@ class Membership:
 
     def _compare(self, scope: Sequence[str], retry: bool) -> None:
         network, catalogue = self._network, self._network.store.catalogue
-        contents = {id: content_of(digest, protected) for id, digest, protected in catalogue.contents(scope)}
+        contents = catalogue.contents(scope)
+        marks = {content.id: mark_of(content) for content in contents}
         self.stored_graphs = set()
         # A network that is being cleared counts as empty already.
         if network.record["phase"] != Phase.CLEARING:
@@ -79,12 +86,12 @@ class Membership:
         self.outdated = {
             id
             for id, member in self.members.items()
-            if member.content != contents.get(id)
+            if member.content != marks.get(id)
             or (retry and member.problem)
             # A backup taken during an update can hold a member without its graph.
             or (member.graph and member.graph not in self.stored_graphs)
         }
-        self.unread = catalogue.entries(ids=(id for id in contents if id not in self.members or id in self.outdated))
+        self.unread = [one for one in contents if one.id not in self.members or one.id in self.outdated]
 
     def catch_up(self, writer: Writer, threads: int | None, progress: Progress) -> None:
         """Remove the outdated members, and reduce and store the unread ones."""
@@ -94,18 +101,18 @@ class Membership:
             del self.members[id]
         with closing(reduce_all(network.store.catalogue, self.unread, network.scorer, threads)) as batches:
             for batch in batches:
-                members = {one.listing.id: self._member(one) for one in batch}
-                records = {one.key: one.record for one in batch if one.key and one.key not in self.stored_graphs}
+                members = {content.id: self._member(content, reduced) for content, reduced in batch}
+                records = {one.key: one.record for _, one in batch if one.key and one.key not in self.stored_graphs}
                 writer.later(network.contents.add_members, list(members.values()), records)
                 self.members |= members
                 self.stored_graphs.update(records)
+                self.new_graphs.update(zip(records, map(Representation.from_record, records.values()), strict=True))
                 done += len(batch)
                 progress(stage, done, len(self.unread))
         if done < len(self.unread):
             self.revision = None
 
-    def _member(self, reduced: Reduced) -> Member:
-        definition, listing = self._network.definition, reduced.listing
-        roles = definition.is_source(listing.population), definition.is_target(listing.population)
-        content = content_of(listing.digest, listing.protected)
-        return Member(listing.id, listing.population, content, reduced.key, *roles, reduced.problem)
+    def _member(self, content: Content, reduced: Reduced) -> Member:
+        definition, population = self._network.definition, content.population
+        roles = definition.is_source(population), definition.is_target(population)
+        return Member(content.id, population, mark_of(content), reduced.key, *roles, reduced.problem)

@@ -7,14 +7,14 @@ from numbers import Integral
 
 import numpy as np
 
+from ienet.batches import in_parts
 from ienet.errors import IenetError, UsageError, unknown
 from ienet.network.edges import Edge, best_first, check_threshold, merit, rounded
-from ienet.network.membership import content_of
+from ienet.network.membership import mark_of
 from ienet.network.sources import Nearest, Source
 from ienet.network.stored import StoredNetwork
 from ienet.progress import Progress
 from ienet.scoring import Representation, score_on_threads
-from ienet.scoring.comparing import represent
 from ienet.store.catalogue import Names
 from ienet.structure import Structure
 
@@ -51,10 +51,10 @@ class Sieve:
 
     def passing(self, ids: Iterable[str]) -> Iterator[str]:
         """Those of the ids that meet the conditions, in the same order, looked up only as they are asked for."""
-        remaining = iter(ids)
         if self.passes_all:
-            yield from remaining
-        while batch := list(islice(remaining, IDS_CHECKED_AT_ONCE)):
+            yield from ids
+            return
+        for batch in in_parts(ids, IDS_CHECKED_AT_ONCE):
             listings = self._store.catalogue.entries(self._populations, batch)
             listings = [listing for listing in listings if self._tags.issubset(listing.tags)]
             passed = self._store.measurements.with_data(listings) if self._with_data else {one.id for one in listings}
@@ -76,7 +76,7 @@ class Search:
                 self._key = member.graph
                 return
             subject = network.store.catalogue.structure(subject)
-        self._graph = represent(network.scorer, subject).canonical()
+        self._graph = network.scorer.represent(subject)
         self._key = self._graph.key
 
     def nearest(self, k: int, threshold: float | None) -> Nearest:
@@ -99,8 +99,7 @@ class Search:
         return Nearest(sources, current, caveats, id=self._id, method=network.definition.method, computed=kept is None)
 
     def _is_unchanged(self, content: str) -> bool:
-        listing = self._network.store.catalogue.entry(self._id)
-        return content == content_of(listing.digest, listing.protected)
+        return content == mark_of(self._network.store.catalogue.entry(self._id).content)
 
     def _from_kept_edges(self, k: int) -> list[tuple[str, Edge]] | None:
         network = self._network
@@ -137,7 +136,7 @@ class Search:
     def _edges_to(self, keys: list[str]) -> Iterator[Edge]:
         network = self._network
         graph = self._graph or network.representations([self._key]).get(self._key)
-        graph = graph or represent(network.scorer, network.store.catalogue.structure(self._id)).canonical()
+        graph = graph or network.scorer.represent(network.store.catalogue.structure(self._id))
         for start in range(0, len(keys), GRAPHS_AT_ONCE):
             others = network.representations(keys[start : start + GRAPHS_AT_ONCE])
             names, done = list(others), start

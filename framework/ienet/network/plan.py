@@ -57,7 +57,8 @@ def taking_part(wants: Mapping[str, Wants], offers: Mapping[Offers, Set[str]]) -
 class Plan:
     """The graphs in a row, those with lists to write first, cut into chunks of one role each.
 
-    Each chunk meets itself and the later ones, so a pair is scored once, and a list is complete when its turn ends.
+    First each chunk meets itself, since graphs of like size give the edges that are hardest to displace. Then each in
+    turn meets the later ones, so a pair is scored once, and a list is complete when its turn ends.
     """
 
     def __init__(
@@ -86,12 +87,19 @@ class Plan:
     def _partners(self, role: Role) -> list[Role]:
         return [other for other in self.chunks if other >= role and (role.needs(other) or other.needs(role))]
 
+    def all_chunks(self) -> list[Chunk]:
+        """The chunks of every role, in the order of `keys`."""
+        return [chunk for chunks in self.chunks.values() for chunk in chunks]
+
     def pairs(self) -> Iterator[tuple[Chunk, Chunk]]:
         """The blocks to score."""
         for role, chunks in self.chunks.items():
+            if role.needs(role):
+                yield from zip(chunks, chunks, strict=True)
+        for role, chunks in self.chunks.items():
             partners = self._partners(role)
             for (place, chunk), other in product(enumerate(chunks), partners):
-                yield from ((chunk, partner) for partner in self.chunks[other][place if other == role else 0 :])
+                yield from ((chunk, partner) for partner in self.chunks[other][place + 1 if other == role else 0 :])
 
     def size(self) -> int:
         """How many scores the blocks hold."""

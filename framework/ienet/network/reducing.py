@@ -1,27 +1,49 @@
-"""From stored documents to graph records. It is most of a build, so long runs are shared among processes."""
+"""From stored models to graph records: the ready ones, else from the documents, on every core if there are many."""
 
 from collections.abc import Generator, Sequence
+from contextlib import closing
 from functools import partial
 
+from ienet.batches import batches
 from ienet.scoring import Scorer
-from ienet.store.batches import batches
 from ienet.store.catalogue import Catalogue
-from ienet.store.listing import Listing
-from ienet.store.reduced import Reduced, reduce_documents
-from ienet.store.workers import in_workers, worker_count
+from ienet.store.listing import Content
+from ienet.store.reduced import Reduced, from_ready, ready_field, reduce_documents
+from ienet.workers import in_workers, worker_count
 
+READY_ELEMENTS_AT_ONCE = 30_000
+READY_MODELS_AT_ONCE = 2000
 ELEMENTS_AT_ONCE = 3000
 MODELS_AT_ONCE = 200
 ELEMENTS_BEFORE_WORKERS = 40_000
 """Fewer are reduced in the time that workers take to start."""
 
+Batch = list[tuple[Content, Reduced]]
+
 
 def reduce_all(
-    catalogue: Catalogue, listings: Sequence[Listing], scorer: Scorer, threads: int | None
-) -> Generator[list[Reduced], None, None]:
-    """The structures, reduced, in batches. One whose model has changed since it was listed is left out."""
+    catalogue: Catalogue, contents: Sequence[Content], scorer: Scorer, threads: int | None
+) -> Generator[Batch, None, None]:
+    """The structures, reduced, in batches. One whose model has changed since it was listed may be left out."""
+    unready = {content.id: content for content in contents}
+    if field := ready_field(scorer.form, scorer.reads):
+        unprotected = [content for content in contents if not content.protected]
+        for part in batches(
+            unprotected, lambda content: content.elements, READY_ELEMENTS_AT_ONCE, READY_MODELS_AT_ONCE
+        ):
+            ready = catalogue.ready_graphs([content.digest for content in part], field)
+            yield [
+                (unready.pop(one.id), from_ready(ready[one.digest], scorer.reads))
+                for one in part
+                if one.digest in ready
+            ]
+    if not unready:
+        return
+    listings = [listing for listing in catalogue.entries(ids=list(unready)) if listing.content == unready[listing.id]]
     is_long = sum(listing.elements for listing in listings) > ELEMENTS_BEFORE_WORKERS
     parts = batches(listings, lambda listing: listing.elements, ELEMENTS_AT_ONCE, MODELS_AT_ONCE)
     # Without the algorithm, a worker need not load its plugin.
     job = partial(reduce_documents, scorer.form, scorer.reads)
-    return in_workers(job, map(catalogue.documents, parts), worker_count(threads) if is_long else 1)
+    with closing(in_workers(job, map(catalogue.documents, parts), worker_count(threads) if is_long else 1)) as results:
+        for reduced in results:
+            yield [(unready[id], one) for id, one in reduced.items()]

@@ -36,8 +36,15 @@ class Shortlists(NamedTuple):
         owners, others = (block.columns, block.rows) if transposed else (block.rows, block.columns)
         scores = np.ascontiguousarray(block.similarity)
         uppers = scores if block.upper is None else np.ascontiguousarray(block.upper)
-        own = (array[owners[0] : owners[-1] + 1] for array in self)
-        _offer(*own, scores, uppers, targets[others], PENALTY * len(block.left_out), transposed)
+        own = Shortlists._make(array[owners[0] : owners[-1] + 1] for array in self)
+        penalty, room = PENALTY * len(block.left_out), self.merits.shape[1]
+        if len(others) > room and not (transposed or own.counts.any() or np.isnan(scores).any()):
+            # Selecting first spares the heaps every edge that a later one of this block would displace.
+            lowest_kept = np.partition(scores, -room, axis=1)[:, -room]
+            np.maximum(own.bars, np.rint(lowest_kept * STEPS) - penalty, out=own.bars)
+        # A little below the lowest score that could reach each bar.
+        floors = (own.bars + penalty - 1) / STEPS
+        _offer(*own, floors, scores, uppers, targets[others], penalty, transposed)
 
     def ranked(self, rows: NDArray[np.intp]) -> tuple[Integers, Floats, Floats]:
         """The targets, similarities and upper bounds of these rows, best first. Places past a row's count are void."""
@@ -95,6 +102,7 @@ def _offer(
     merits: Floats,
     targets: Integers,
     uppers: Floats,
+    floors: Floats,
     scores: Floats,
     bounds: Floats,
     offered: Integers,
@@ -102,14 +110,14 @@ def _offer(
     transposed: bool,
 ) -> None:
     room = merits.shape[1]
+    hopeful = np.empty(scores.shape[1] + 1, np.uint32)
     for i in range(scores.shape[0]):
-        for j in range(scores.shape[1]):
-            row = j if transposed else i
+        for j in hopeful[: _find_hopeful(scores[i], floors, i, transposed, hopeful)]:
+            row = np.intp(j) if transposed else i
             merit = np.rint(scores[i, j] * STEPS) - penalty
-            # A failed pair, which is NaN, never passes.
-            if not merit >= bars[row]:
+            if merit < bars[row]:
                 continue
-            edge = merit, offered[i if transposed else j], np.rint(bounds[i, j] * STEPS) / STEPS
+            edge = merit, offered[i if transposed else np.intp(j)], np.rint(bounds[i, j] * STEPS) / STEPS
             if counts[row] < room:
                 _set(merits, targets, uppers, row, counts[row], edge)
                 counts[row] += 1
@@ -119,6 +127,21 @@ def _offer(
             elif _is_worse(merits[row, 0], targets[row, 0], edge[0], edge[1]):
                 _sink(merits, targets, uppers, row, room, 0, edge)
             bars[row] = merits[row, 0]
+
+
+@njit(nogil=True, cache=True, inline="always")
+def _find_hopeful(scores: Floats, floors: Floats, row: int, transposed: bool, hopeful: NDArray[np.uint32]) -> int:
+    """List and count the columns whose scores reach their owners' floors. A failed pair, NaN, never does."""
+    # Most rows have none, and counting alone can use the vector registers.
+    count, floor = 0, 0.0 if transposed else floors[row]
+    for column in range(len(scores)):
+        count += scores[column] >= (floors[column] if transposed else floor)
+    found = place = np.uint64(0)
+    while found < count:
+        hopeful[found] = place
+        found += np.uint64(scores[place] >= (floors[place] if transposed else floor))
+        place += np.uint64(1)
+    return count
 
 
 @njit(nogil=True, cache=True)

@@ -15,7 +15,7 @@ from ienet.store.network_contents import NetworkContents
 from ienet.store.network_records import NetworkRecords
 from ienet.store.store import Store
 
-EDGES_AT_ONCE = 50_000
+EDGES_AT_ONCE = 2**16
 
 
 def blob_prefix(record: Document) -> str:

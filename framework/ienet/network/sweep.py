@@ -10,17 +10,16 @@ from itertools import islice, tee
 
 import numpy as np
 
+from ienet.batches import in_parts
 from ienet.network.checkpoint import Checkpoint
-from ienet.network.edges import Edge
-from ienet.network.lists import list_document, merged
+from ienet.network.list_writer import ListWriter
 from ienet.network.plan import Plan
 from ienet.network.shortlists import Shortlists
 from ienet.network.status import FAILURES_IN_A_LIST
 from ienet.network.stored import EDGES_AT_ONCE, StoredNetwork, blob_prefix
 from ienet.network.writer import Writer
 from ienet.progress import Progress
-from ienet.scoring import Block, Chunk, Coverage
-from ienet.store.layout import Document
+from ienet.scoring import Block, Chunk
 
 Scoring = Callable[[Iterable[tuple[Chunk, Chunk]]], Generator[Block, None, None]]
 """Gives the block of each pair of chunks, in order."""
@@ -41,26 +40,19 @@ class Sweep:
 
     def __init__(self, network: StoredNetwork, plan: Plan, cuts: Mapping[str, float | None], writer: Writer) -> None:
         self._network, self._plan, self._writer = network, plan, writer
-        self._chunks = [chunk for chunks in plan.chunks.values() for chunk in chunks]
-        self._reads = network.scorer.reads
-        # Targets are numbered in key order, which settles ties.
-        order = np.array(sorted(range(len(plan.keys)), key=plan.keys.__getitem__), dtype=np.intp)
-        self._numbers = np.argsort(order).astype(np.int32)
-        self._keys = np.array(plan.keys, dtype=object)[order]
-        self._coverages: list[Coverage] = [chunk.coverage for chunk in self._chunks for _ in chunk.members]
-        self._coverage_of = dict(zip(plan.keys, self._coverages, strict=True))
         # A list that is made anew has no cut, whatever an interrupted sweep has stored of it.
         bars = np.array([-np.inf if (cut := cuts.get(key)) is None else cut for key in plan.keys[: plan.owners]])
         bars[: plan.beginners] = -np.inf
         room = min(network.definition.room, len(plan.keys))
         self._shortlists = Shortlists.empty(bars, room, network.definition.bounded)
+        self._lists = ListWriter(network, plan, self._shortlists)
         self._failures: defaultdict[int, dict[str, str]] = defaultdict(dict)
         self._refused: set[int] = set()
         self._blocks = self._scores = self._written = 0
 
     @cached_property
     def _layout(self) -> str:
-        layout = repr((self._plan.keys, [len(chunk.members) for chunk in self._chunks]))
+        layout = repr((self._plan.keys, [len(chunk.members) for chunk in self._plan.all_chunks()]))
         return blake2b(layout.encode(), digest_size=16).hexdigest()
 
     def resume(self, saved: Checkpoint) -> None:
@@ -81,7 +73,8 @@ class Sweep:
         pairs, to_score = tee(islice(self._plan.pairs(), self._blocks, None))
         with closing(scoring(to_score)) as blocks:
             for (rows, columns), block in zip(pairs, blocks, strict=True):
-                self._write_lists(int(rows.indices[0]))
+                if rows is not columns:
+                    self._write_lists(int(rows.indices[0]))
                 self._take(rows, columns, block)
                 try:
                     progress(stage, self._scores, total)
@@ -103,9 +96,9 @@ class Sweep:
         row_role, column_role = (self._plan.roles[chunk.indices[0]] for chunk in (rows, columns))
         forward, backward = row_role.needs(column_role), rows is not columns and column_role.needs(row_role)
         if forward:
-            self._shortlists.offer(block, self._numbers, transposed=False)
+            self._shortlists.offer(block, self._lists.targets, transposed=False)
         if backward:
-            self._shortlists.offer(block, self._numbers, transposed=True)
+            self._shortlists.offer(block, self._lists.targets, transposed=True)
         if block.failures:
             self._note_refusals(rows)
             self._note_refusals(columns)
@@ -119,7 +112,8 @@ class Sweep:
 
     def _note_refusals(self, chunk: Chunk) -> None:
         """A graph that the algorithm refuses outright is noted once, and not in the list of every other."""
-        for place, why in chunk.prepared(chunk.coverage.left_out(chunk.coverage, self._reads)).refusals.items():
+        left_out = chunk.coverage.left_out(chunk.coverage, self._network.scorer.reads)
+        for place, why in chunk.prepared(left_out).refusals.items():
             if (index := int(chunk.indices[place])) not in self._refused:
                 self._refused.add(index)
                 self._writer.later(self._network.contents.refuse, self._plan.keys[index], why[:LONGEST_REASON])
@@ -148,32 +142,6 @@ class Sweep:
         changed = (due < self._plan.beginners) | (self._shortlists.counts[due] > 0) | np.isin(due, list(self._failures))
         rows = due[changed].tolist()
         step = max(1, EDGES_AT_ONCE // self._shortlists.merits.shape[1])
-        for start in range(0, len(rows), step):
-            self._writer.later(self._store, {row: self._failures.pop(row, {}) for row in rows[start : start + step]})
+        for part in in_parts(rows, step):
+            self._writer.later(self._lists.store, {row: self._failures.pop(row, {}) for row in part})
         self._written = min(end, self._plan.owners)
-
-    def _store(self, failures: dict[int, dict[str, str]]) -> None:
-        network, plan = self._network, self._plan
-        rows = np.array(list(failures), dtype=np.intp)
-        targets, similarities, uppers = self._shortlists.ranked(rows)
-        continued = [plan.keys[row] for row in failures if row >= plan.beginners]
-        earlier = {kept["graph"]: kept for kept in network.lists(continued)}
-        coverages = {chunk.coverage for chunk in self._chunks}
-        documents: list[Document] = []
-        for place, row in enumerate(failures):
-            key, count = plan.keys[row], self._shortlists.counts[row]
-            scores = zip(self._keys[targets[place, :count]].tolist(), similarities[place].tolist(), strict=False)
-            edges: list[Edge] = [{"graph": target, "similarity": score} for target, score in scores]
-            for edge, upper in zip(edges, uppers[place].tolist(), strict=False):
-                edge["upper"] = upper
-            left_out = {other: self._coverages[row].left_out(other, self._reads) for other in coverages}
-            if any(left_out.values()):
-                for edge in edges:
-                    if aspects := left_out[self._coverage_of[edge["graph"]]]:
-                        edge["left_out"] = list(aspects)
-            document = list_document(network, key, edges, failures[row])
-            if key not in earlier:
-                documents.append(document)
-            elif changed := merged(network, earlier[key], document):
-                documents.append(changed)
-        network.contents.put_lists(documents)

@@ -49,9 +49,11 @@ class Round:
         # New structures can wait for the next round, but nothing is scored for one that has gone.
         if network.record["phase"] != Phase.SCORING or membership.outdated:
             self._mark(phase=Phase.READING, round=network.record["round"] + 1)
-            membership.catch_up(self._writer, threads, self._progress)
-            self._mark(phase=Phase.SCORING, revision=membership.revision)
+            # The lists are read next, so any clearing must be done. The members can be written during the scoring.
             self._writer.finish()
+            with collector_paused(lasting=True):
+                membership.catch_up(self._writer, threads, self._progress)
+            self._mark(phase=Phase.SCORING, revision=membership.revision)
 
         sources, targets = membership.sources(), membership.targets()
         if network.definition.keep is None and len(targets) > MOST_KEPT:
@@ -60,14 +62,15 @@ class Round:
         refused = contents.refusals().keys() if retry else set()
         settled, unsettled = (settled & targets) - refused, (settled ^ targets) | unsettled | refused
         if unsettled:
-            self._writer.now(network.records.change_keys, network.name, settled, unsettled)
+            self._writer.later(network.records.change_keys, network.name, settled, unsettled)
         if retry:
             failed = [*refused, *(kept["graph"] for kept in contents.lists_with_failures())]
             self._writer.now(contents.remove_lists, failed)
             self._writer.now(contents.forget_refusals)
-        self._forget(unsettled - targets)
-        self._score(sources, targets, settled)
-        self._writer.now(contents.remove_records, membership.stored_graphs - sources - targets)
+        if gone := unsettled - targets:
+            self._forget(gone)
+        self._score(sources, targets, settled, membership.new_graphs)
+        self._writer.later(contents.remove_records, membership.stored_graphs - sources - targets)
         self._writer.now(network.store.blobs.delete, checkpoint_key(network))
         report = self._report(membership, len(sources | targets), len(targets))
         self._writer.now(network.records.change_keys, network.name, targets, set(), phase=Phase.DONE, **report)
@@ -84,18 +87,19 @@ class Round:
             self._writer.later(self._contents.put_lists, list(filter(None, some.values())))
         self._writer.finish()
 
-    def _score(self, sources: Set[str], targets: Set[str], settled: Set[str]) -> None:
+    def _score(
+        self, sources: Set[str], targets: Set[str], settled: Set[str], graphs: dict[str, Representation]
+    ) -> None:
         network = self._network
         summaries = self._contents.summaries()
         cuts = {summary["graph"]: summary["cut"] for summary in summaries}
-        self._writer.now(self._contents.remove_lists, cuts.keys() - sources)
+        self._writer.later(self._contents.remove_lists, cuts.keys() - sources)
         wants = dict.fromkeys(sorted(sources - cuts.keys()), Wants.ALL)
         if targets != settled:
             behind = [summary["graph"] for summary in summaries if summary["round"] != network.record["round"]]
             wants |= dict.fromkeys(filter(sources.__contains__, behind), Wants.NEW)
         offers = {Offers.NEW: targets - settled, Offers.SETTLED: settled, Offers.NOTHING: sources - targets}
         saved = self._checkpoint()
-        graphs: dict[str, Representation] = {}
         at_once = max(1, EDGES_IN_MEMORY // min(network.definition.room, len(targets) + 1))
         while wants:
             band = (

@@ -8,7 +8,7 @@ from typing import Any, Self
 from ienet.errors import IenetError
 from ienet.store.lease import Lease
 
-MOST_WAITING = 4
+MOST_WAITING = 12
 
 
 class Writer:
@@ -27,7 +27,7 @@ class Writer:
         self._thread.shutdown()
 
     def later(self, write: Callable[..., object], *arguments: Any, **options: Any) -> None:
-        """Queue a write, first waiting if the queue is long."""
+        """Queue a write, first waiting if the queue is long. An earlier write that has failed raises here."""
 
         def run(before: Future[None] | None) -> None:
             if before:
@@ -36,7 +36,7 @@ class Writer:
                 raise IenetError("another process took over the network while this one was suspended")
             write(*arguments, **options)
 
-        while len(self._waiting) >= MOST_WAITING:
+        while len(self._waiting) >= MOST_WAITING or (self._waiting and self._waiting[0].done()):
             self._waiting.popleft().result()
         self._last = self._thread.submit(run, self._last)
         self._waiting.append(self._last)

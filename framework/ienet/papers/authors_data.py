@@ -87,7 +87,7 @@ def _check_whole(folder: str | PathLike[str], what: str, counts: dict[int, int],
 
 
 def _structure(piece: Unparsed) -> Structure:
-    entry = piece.entry(Checker(None, outline=True))
+    entry = Checker(None, outline=True).checked(piece)
     if entry.document is None:
         raise _unreadable(entry)
     return Structure.from_checked(entry.document, source=entry.source)

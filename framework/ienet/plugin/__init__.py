@@ -1,8 +1,9 @@
 """All that a plugin needs, and all of ienet that it may import."""
 
 from ienet.errors import IenetError, UsageError
-from ienet.model.graph import MATERIAL, SIZE, Floats, Graph, Reads
+from ienet.model.graph import Floats, Graph
 from ienet.model.model import GROUND, MATERIAL_PROPERTIES, UNSPECIFIED, Element, Model, Move, Point, Relationship
+from ienet.model.reads import MATERIAL, SIZE, Reads, normal_attributes
 from ienet.plugin.algorithm import Algorithm, Bounded
 from ienet.plugin.explanation import Explanation, Match, Step
 from ienet.plugin.kernel import Kernel
@@ -49,5 +50,6 @@ __all__ = [
     "Trainer",
     "UsageError",
     "Weights",
+    "normal_attributes",
     "parameter",
 ]

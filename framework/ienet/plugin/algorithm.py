@@ -5,8 +5,8 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from ienet.model.graph import Floats, Graph, Reads
-from ienet.model.to_graph import normal_labels
+from ienet.model.graph import Floats, Graph
+from ienet.model.reads import Reads, normal_labels
 from ienet.plugin.explanation import Explanation
 from ienet.plugin.parameters import Parameterised, parameter
 

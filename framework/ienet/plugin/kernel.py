@@ -7,7 +7,8 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import numpy as np
 
 from ienet.errors import IenetError
-from ienet.model.graph import MATERIAL, SIZE, Floats, Graph, Reads
+from ienet.model.graph import Floats, Graph
+from ienet.model.reads import MATERIAL, SIZE, Reads
 from ienet.plugin.algorithm import Algorithm
 from ienet.plugin.explanation import Explanation, Step
 from ienet.plugin.parameters import parameter

@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
-from ienet.errors import unknown
-from ienet.model.graph import MATERIAL, SIZE, Floats, Graph, Reads
+from ienet.model.graph import Floats, Graph
+from ienet.model.reads import MATERIAL, SIZE, Reads, normal_attributes
 from ienet.plugin.kernel import Kernel
 from ienet.plugin.kernel_stack import Indices, runs_of
 from ienet.plugin.parameters import parameter
@@ -46,16 +46,6 @@ class NodeAttributes(NamedTuple):
     material_of: Indices
     sizes: Floats
     """As `size_similarity` takes them."""
-
-
-def normal_attributes(text: str) -> str:
-    """A choice of attributes in its one normal spelling."""
-    parts = {part.strip().lower() for part in text.split(",")}
-    if parts == {"none"}:
-        return "none"
-    if strays := parts - {MATERIAL, SIZE}:
-        raise unknown("attribute", min(strays), (MATERIAL, SIZE) if len(parts) > 1 else (MATERIAL, SIZE, "none"))
-    return ",".join(sorted(parts))
 
 
 class AttributedKernel(Kernel):

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ienet.errors import UsageError
-from ienet.model.graph import Graph, Reads
-from ienet.model.to_graph import normal_labels
+from ienet.model.graph import Graph
+from ienet.model.reads import Reads, normal_labels
 from ienet.plugin.algorithm import Algorithm
 from ienet.plugin.parameters import Parameterised, parameter
 from ienet.plugin.weights import Weights

@@ -1,8 +1,9 @@
 """The result of comparing structures."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import product
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,7 +14,8 @@ from ienet.atomic import replacing
 from ienet.display import Displayed, html_table, html_text, score_text
 from ienet.errors import UsageError
 from ienet.model.graph import Floats
-from ienet.scoring.representation import LeftOut
+from ienet.model.reads import Reads
+from ienet.scoring.representation import Coverage, LeftOut
 from ienet.spreadsheet import matrix_lines
 
 if TYPE_CHECKING:
@@ -29,6 +31,17 @@ class Omission(NamedTuple):
     aspects: LeftOut
     rows: list[str]
     columns: list[str]
+
+
+def find_omissions(
+    rows: Mapping[Coverage, list[str]], columns: Mapping[Coverage, list[str]], reads: Reads
+) -> list[Omission]:
+    """All that is left out between two sets of ids, each grouped by what its models describe."""
+    return [
+        Omission(aspects, rows[left], columns[right])
+        for left, right in product(rows, columns)
+        if (aspects := left.left_out(right, reads))
+    ]
 
 
 @dataclass(frozen=True, eq=False)

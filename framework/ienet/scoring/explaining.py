@@ -11,7 +11,6 @@ from ienet.errors import IenetError, reason
 from ienet.model import Graph
 from ienet.plugin import Explanation, Form
 from ienet.scoring.block import score_block
-from ienet.scoring.comparing import represent
 from ienet.scoring.inputs import StructureLike, as_structure
 from ienet.scoring.representation import LeftOut
 from ienet.scoring.scorer import AlgorithmChoice, Scorer
@@ -94,7 +93,7 @@ def explain(
     """Score two structures, as `compare` would, and say why they score so."""
     scorer = Scorer(registry.algorithm(algorithm, **parameters), form)
     first, second = as_structure(a), as_structure(b)
-    left, right = represent(scorer, first).canonical(), represent(scorer, second).canonical()
+    left, right = scorer.represent(first), scorer.represent(second)
     block = score_block(*scorer.chunk_pairs([left], [right])[0])
     if block.failures:
         raise IenetError(f"cannot score {first.id} against {second.id}: {block.failures[0, 0]}")

@@ -1,16 +1,14 @@
 """A structure as one algorithm sees it, and what two structures can be compared on."""
 
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
-from itertools import combinations
 from typing import Any, NamedTuple, Self
 
-from ienet.model.graph import MATERIAL, SIZE, Graph, Reads
-from ienet.model.model import MATERIAL_PROPERTIES, Model
-from ienet.model.to_graph import to_graph
-from ienet.plugin import Form
+from ienet.model.graph import Graph
+from ienet.model.model import MATERIAL_PROPERTIES
+from ienet.model.reads import MATERIAL, SIZE, Reads
 
 LeftOut = tuple[str, ...]
 """What a pair was not compared on: ``size``, ``material``, single material properties, or rules such as ``piers``."""
@@ -49,20 +47,6 @@ class Representation:
     alternatives: Mapping[tuple[str, ...], Graph] = field(default_factory=dict)
     """The graph when reduced without the named rules, for comparing with models on which those are undecided."""
 
-    @classmethod
-    def of(cls, model: Model, form: Form, reads: Reads) -> Self:
-        """Reduce the model, and keep what the algorithm reads."""
-        reduced = form.reduce(model)
-        graph = to_graph(reduced, reads)
-        if not reduced.moves:
-            return cls(graph, tuple(sorted(reduced.undecided)))
-        applied = sorted(
-            {rule.name for rule in form.rules if rule.needs_description} & {move.rule for move in reduced.moves}
-        )
-        subsets = (subset for size in range(1, len(applied) + 1) for subset in combinations(applied, size))
-        alternatives = {subset: to_graph(form.reduce(model, without=subset), reads) for subset in subsets}
-        return cls(graph, tuple(sorted(reduced.undecided)), alternatives)
-
     @property
     def coverage(self) -> Coverage:
         """What the structure describes."""
@@ -77,13 +61,13 @@ class Representation:
         skipped_rules = tuple(rule for rule in self.coverage.applied if rule in left_out)
         return self.alternatives.get(skipped_rules, self.graph).without(left_out)
 
+    def without(self, aspects: Collection[str]) -> "Representation":
+        """The same for an algorithm that does not read these of ``size`` and ``material``."""
+        return self._with_each_graph(lambda graph: graph.without(aspects))
+
     def canonical(self) -> "Representation":
         """The same, with every graph in canonical order."""
         return self._with_each_graph(Graph.canonical)
-
-    def rounded(self) -> "Representation":
-        """The same, with the numbers that it has in canonical order, so that it scores as it does in a network."""
-        return self._with_each_graph(Graph.rounded)
 
     def _with_each_graph(self, change: Callable[[Graph], Graph]) -> "Representation":
         alternatives = {rules: change(graph) for rules, graph in self.alternatives.items()}
@@ -94,13 +78,6 @@ class Representation:
         """The graph key: shared by the structures that are identical in all that the algorithm reads."""
         parts = [self.graph.key, self.undecided, [(rules, graph.key) for rules, graph in self.alternatives.items()]]
         return blake2b(repr(parts).encode(), digest_size=16).hexdigest()
-
-    def as_written(self) -> Hashable:
-        """Far cheaper than the key, but equal only where the nodes and edges are also in the same order."""
-        graphs = self.graph, *self.alternatives.values()
-        arrays = (array for graph in graphs for array in (graph.ground, graph.edges, graph.volumes, graph.materials))
-        numbers = tuple(None if array is None else array.tobytes() for array in arrays)
-        return self.coverage, tuple((graph.labels, graph.edge_labels) for graph in graphs), numbers
 
     def to_record(self) -> dict[str, Any]:
         """Plain values for storing, which depend on the key alone."""

@@ -5,18 +5,19 @@ from itertools import combinations_with_replacement, product
 from typing import Any
 
 from ienet import registry
-from ienet.errors import IenetError, UsageError, reason
-from ienet.model import Model
+from ienet.errors import IenetError, UsageError
 from ienet.plugin import Algorithm, Form
 from ienet.plugin.parameters import as_text
 from ienet.scoring.chunk import Chunk, cut_into_chunks
 from ienet.scoring.representation import Representation
+from ienet.scoring.sketch import Sketch, represent_all
+from ienet.structure import Structure
 
 AlgorithmChoice = str | Algorithm | type[Algorithm]
 
 
 class Scorer:
-    """Turns models into representations, and lists of those into the blocks to score."""
+    """Turns structures into representations, and lists of those into the blocks to score."""
 
     def __init__(self, algorithm: Algorithm, form: str | Form | None = None) -> None:
         required = algorithm.required_form()
@@ -28,12 +29,16 @@ class Scorer:
                 f"with these parameters {algorithm.name} scores only the form {required!r}, not {self.form.name!r}"
             )
 
-    def represent(self, model: Model) -> Representation:
-        """The model, reduced, as the algorithm sees it."""
+    def sketch(self, structure: Structure) -> Sketch:
+        """The structure, reduced, with its id in any error."""
         try:
-            return Representation.of(model, self.form, self.reads)
-        except Exception as error:
-            raise IenetError(f"cannot be reduced to the form {self.form.name!r}: {reason(error)}") from error
+            return Sketch.of(structure.model, self.form, self.reads)
+        except IenetError as error:
+            raise IenetError(f"{structure.id} {error}") from error
+
+    def represent(self, structure: Structure) -> Representation:
+        """The structure as the algorithm sees it, in canonical order."""
+        return represent_all([self.sketch(structure)])[0].canonical()
 
     def chunk_pairs(
         self, rows: Sequence[Representation], columns: Sequence[Representation] | None = None

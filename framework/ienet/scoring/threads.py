@@ -1,27 +1,17 @@
 """Running blocks on this machine's cores."""
 
-import os
 from collections import deque
 from collections.abc import Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from threadpoolctl import threadpool_limits
 
-from ienet.errors import UsageError
 from ienet.scoring.block import Block, score_block
 from ienet.scoring.chunk import Chunk
+from ienet.workers import thread_count
 
 BLOCKS_AHEAD = 4
 """How many blocks each thread may run ahead of the reader, which bounds memory."""
-
-
-def thread_count(threads: int | None = None) -> int:
-    """The given number, else IENET_THREADS, else the number of cores that this process may use."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    chosen = str(os.environ.get("IENET_THREADS") or cores if threads is None else threads)
-    if not chosen.isdecimal() or int(chosen) < 1:
-        raise UsageError(f"the number of threads must be a whole number, at least 1, not {chosen!r}")
-    return int(chosen)
 
 
 def score_on_threads(pairs: Iterable[tuple[Chunk, Chunk]], threads: int | None = None) -> Generator[Block, None, None]:

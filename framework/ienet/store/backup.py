@@ -16,9 +16,9 @@ from bson.raw_bson import RawBSONDocument
 from pymongo.collection import Collection
 from pymongo.errors import BulkWriteError
 
+from ienet.batches import batches
 from ienet.errors import IenetError
 from ienet.progress import Progress
-from ienet.store.batches import batches
 from ienet.store.blobs import BUCKET
 from ienet.store.encoding import raw
 from ienet.store.failures import DUPLICATE_KEY, readable_errors
@@ -28,7 +28,7 @@ from ienet.store.upkeep import STATE, Upkeep
 from ienet.store.users import Users
 
 END = bson.encode({})
-LEFT_OUT = frozenset(("catalogue", "format", "jobs", "locks", "state", "users"))
+LEFT_OUT = frozenset(("catalogue", "format", "jobs", "locks", "ready", "state", "users"))
 """Our collections that are rebuilt, or describe running processes. Users are saved from wherever they are kept."""
 BATCH_BYTES = 8 * 2**20
 BATCH_DOCUMENTS = 20_000

@@ -22,6 +22,8 @@ class Candidate:
     summary: Document | None
     """For the catalogue, if the document holds a model."""
     undated: bool
+    graphs: Document | None = None
+    """The model's ready graphs, if they were made."""
     problem: str | None = None
     warning: str | None = None
     unchanged: bool = False

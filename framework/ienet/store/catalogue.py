@@ -6,12 +6,13 @@ from difflib import get_close_matches
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
+from ienet.batches import in_parts
 from ienet.errors import IenetError, UsageError, unknown
 from ienet.progress import Progress, silent
 from ienet.store.encoding import IDS_PER_QUERY, Encoded, find_by_keys
 from ienet.store.failures import readable_errors
 from ienet.store.layout import SORT_FIELDS, Document, Layout
-from ienet.store.listing import Listing, fingerprint
+from ienet.store.listing import Content, Listing, fingerprint, still_protected
 from ienet.store.upkeep import Changes, Upkeep
 
 if TYPE_CHECKING:
@@ -85,16 +86,19 @@ class Catalogue:
         query, wanted = self._query(None, populations, None), sorted(set(texts(ids)))
         return [
             Listing.of(entry)
-            for start in range(0, len(wanted), IDS_PER_QUERY)
-            for entry in self._entries.find(
-                query | {"_id": {"$in": wanted[start : start + IDS_PER_QUERY]}}, WITHOUT_HISTORY, sort=[("_id", 1)]
-            )
+            for part in in_parts(wanted, IDS_PER_QUERY)
+            for entry in self._entries.find(query | {"_id": {"$in": part}}, WITHOUT_HISTORY, sort=[("_id", 1)])
         ]
 
-    def contents(self, populations: Names = None) -> Iterator[tuple[str, str, list[str]]]:
-        """The id, digest and protected elements of each of the `entries`, at a fraction of their cost."""
-        for entry in self._entries.find(self._query(None, populations, None), ["digest", "protected"]).to_list():
-            yield entry["_id"], entry["digest"], entry["protected"]
+    def contents(self, populations: Names = None) -> list[Content]:
+        """The content of each of the `entries`, at a fraction of their cost and in no fixed order."""
+        entries = self._entries.find(self._query(None, populations, None), Content._fields[1:]).to_list()
+        return [Content(e["_id"], e["population"], e["elements"], e["digest"], tuple(e["protected"])) for e in entries]
+
+    def ready_graphs(self, digests: Sequence[str], field: str) -> dict[str, Document]:
+        """What import kept under this field for the current models with these digests, by digest."""
+        found = self._layout.ready.find({"_id": {"$in": digests}}, [field], batch_size=len(digests) + 1).to_list()
+        return {one["_id"]: one[field] for one in found if field in one}
 
     def added_between(self, earlier: str, later: str, populations: Names = None) -> list[Listing] | None:
         """The structures added between two revisions, in id order; None unless that is provably all that changed.
@@ -183,8 +187,8 @@ class Catalogue:
                 listed = {listing.id: listing for listing in listings}
                 listings = [listed.get(id) or self.entry(id) for id in wanted]
             structures: list[Structure] = []
-            for start in range(0, len(listings), MODELS_PER_QUERY):
-                structures += self._structures(listings[start : start + MODELS_PER_QUERY])
+            for part in in_parts(listings, MODELS_PER_QUERY):
+                structures += self._structures(part)
                 progress("Loading structures", len(structures), len(listings))
             if len(structures) == len(listings):
                 return structures
@@ -195,12 +199,10 @@ class Catalogue:
 
         for listing, encoded in self.documents(listings):
             document = encoded.decode()
-            # A later model may have dropped an element that the Reality Model protects.
-            names = {element["name"] for element in document["models"]["irreducibleElement"]["elements"]}
-            yield Structure.from_checked(document, protected=names.intersection(listing.protected))
+            yield Structure.from_checked(document, protected=still_protected(listing, document))
 
     def documents(self, listings: Sequence[Listing]) -> list[tuple[Listing, Encoded]]:
-        """The listed documents, for `model_of`. One that has changed since is left out, and the revision moves."""
+        """The listed documents. One that has changed since is left out, and the revision moves."""
         found = {}
         for reference in (False, True):
             keys = [listing.key for listing in listings if listing.reference == reference]

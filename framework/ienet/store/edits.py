@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from ienet.batches import in_parts
 from ienet.errors import UsageError, unknown
 from ienet.store.catalogue import Catalogue, UnknownStructure, texts
 from ienet.store.encoding import IDS_PER_QUERY
@@ -95,8 +96,8 @@ class Edits:
             change.begin()
             self._remove_models(models, change)
             data = 0
-            for start in range(0, len(owners), IDS_PER_QUERY):
-                query = {"$and": [{"$or": owners[start : start + IDS_PER_QUERY]}, HAS_DATA]}
+            for part in in_parts(owners, IDS_PER_QUERY):
+                query = {"$and": [{"$or": part}, HAS_DATA]}
                 structures = self._layout.structures
                 data += structures.delete_many(query).deleted_count if with_data else structures.count_documents(query)
                 change.writes += with_data

@@ -13,6 +13,7 @@ from bson.errors import BSONError
 from bson.raw_bson import RawBSONDocument
 
 import ienet_schema
+from ienet.batches import in_parts
 from ienet.errors import IenetError
 
 if TYPE_CHECKING:
@@ -112,5 +113,5 @@ def find(collection: Collection[Any], query: Mapping[str, Any], hint: str | None
 
 def find_by_keys(collection: Collection[Any], keys: Sequence[Any]) -> Iterator[Encoded]:
     """The documents that have these values of `_id`, in no fixed order."""
-    for start in range(0, len(keys), IDS_PER_QUERY):
-        yield from find(collection, {"_id": {"$in": keys[start : start + IDS_PER_QUERY]}})
+    for part in in_parts(keys, IDS_PER_QUERY):
+        yield from find(collection, {"_id": {"$in": part}})

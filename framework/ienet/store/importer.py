@@ -1,7 +1,7 @@
 """Store checked documents, batch by batch, without ever overwriting one."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from pymongo.errors import BulkWriteError
 
@@ -10,7 +10,7 @@ from ienet.store import encoding
 from ienet.store.candidate import Candidate, Place, places_of
 from ienet.store.encoding import Encoded
 from ienet.store.failures import DUPLICATE_KEY, FAILED_VALIDATION, readable_errors
-from ienet.store.layout import Document, Layout, insert
+from ienet.store.layout import Document, Layout, insert, put_all
 from ienet.store.listing import entry_of, id_of
 from ienet.store.upkeep import Change, Upkeep
 from ienet.store.validator import Validator
@@ -170,7 +170,7 @@ class Importer:
                     document.key = None
                 taken.add(document.key)
 
-    def _catalogue(self, added: Iterable[Candidate], entries: Mapping[str, Document], change: Change) -> None:
+    def _catalogue(self, added: Sequence[Candidate], entries: Mapping[str, Document], change: Change) -> None:
         models = {id: list(entry["models"]) for id, entry in entries.items()}
         for candidate in added:
             if candidate.summary:
@@ -178,7 +178,11 @@ class Importer:
                     candidate.summary | {"key": candidate.encoded.key}
                 )
         realities = {reality["_id"]: reality for reality in self._layout.reality.find({"_id": {"$in": list(models)}})}
-        change.replace(entries, {id: entry_of(own, realities.get(id)) for id, own in models.items()})
+        new = {id: entry_of(own, realities.get(id)) for id, own in models.items()}
+        change.replace(entries, new)
+        current = {entry["digest"] for entry in new.values()}
+        made = ((candidate.summary["digest"], candidate.graphs) for candidate in added if candidate.summary)
+        put_all(self._layout.ready, [{"_id": digest, **own} for digest, own in made if own and digest in current])
 
 
 def _conflict(place: Place, *, is_stored: bool) -> str:

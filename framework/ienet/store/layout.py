@@ -6,15 +6,15 @@ from typing import Any
 
 import bson
 from bson.raw_bson import RawBSONDocument
-from pymongo import IndexModel, MongoClient, ReadPreference
+from pymongo import IndexModel, MongoClient, ReadPreference, ReplaceOne
 from pymongo.collection import Collection
-from pymongo.errors import OperationFailure
+from pymongo.errors import BulkWriteError, OperationFailure
 
 import ienet_schema
 from ienet.errors import IenetError
 from ienet.store.encoding import RAW
 from ienet.store.encoding import Document as Document
-from ienet.store.failures import DISK_FULL, NAMESPACE_EXISTS, UNAUTHORIZED, DatabaseError
+from ienet.store.failures import DISK_FULL, DUPLICATE_KEY, NAMESPACE_EXISTS, UNAUTHORIZED, DatabaseError
 from ienet.store.settings import DEFAULT_COLLECTION, PREFIX, Settings
 
 FORMAT_VERSION = 1
@@ -37,6 +37,7 @@ class Layout:
         self.structures = self.database[settings.collection]
         self.references = self.own("references")
         self.catalogue = self.own("catalogue")
+        self.ready = self.own("ready")
         self.reality = self.own("reality")
         self.state = self.own("state")
         self.locks = self.own("locks")
@@ -124,3 +125,16 @@ def insert(collection: Collection[Any], documents: Sequence[RawBSONDocument], *,
         if not (checked and error.code == UNAUTHORIZED):
             raise
         collection.insert_many(documents, ordered=False)
+
+
+def put_all(collection: Collection[Any], documents: Sequence[Mapping[str, Any]]) -> None:
+    """Store documents by ``_id``. Inserting is several times as fast as upserting, so only those there are replaced."""
+    try:
+        if documents:
+            collection.insert_many(documents, ordered=False)
+    except BulkWriteError as error:
+        failures = error.details["writeErrors"]
+        if error.details["writeConcernErrors"] or any(failure["code"] != DUPLICATE_KEY for failure in failures):
+            raise
+        present = (documents[failure["index"]] for failure in failures)
+        collection.bulk_write([ReplaceOne({"_id": one["_id"]}, one) for one in present], ordered=False)

@@ -2,15 +2,22 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import ienet_schema
 from ienet.store.encoding import Document, Encoded
 
-if TYPE_CHECKING:
-    from ienet.model import Model
-
 MOST_PROBLEMS_KEPT = 5
+
+
+class Content(NamedTuple):
+    """The little of a listing that a network needs."""
+
+    id: str
+    population: str
+    elements: int
+    digest: str
+    protected: tuple[str, ...]
 
 
 class Listing(NamedTuple):
@@ -56,6 +63,11 @@ class Listing(NamedTuple):
             tuple(model["problems"]),
         )
 
+    @property
+    def content(self) -> Content:
+        """What a network needs of it."""
+        return Content(self.id, self.population, self.elements, self.digest, self.protected)
+
     def to_json(self) -> dict[str, Any]:
         """The listing as plain values."""
         values = self._asdict() | {"protected": list(self.protected), "tags": list(self.tags)}
@@ -63,14 +75,10 @@ class Listing(NamedTuple):
         return values | {"problems": list(self.problems)} if self.problems else values
 
 
-def model_of(listing: Listing, encoded: Encoded) -> "Model":
-    """The model in a listing's document, with those of its protected elements that it still has."""
-    from ienet.model import read_model
-
-    model = read_model(encoded.decode())
-    if not listing.protected:
-        return model
-    return model.protecting({element.name for element in model.elements}.intersection(listing.protected))
+def still_protected(listing: Listing, document: Mapping[str, Any]) -> set[str]:
+    """The protected elements that a model has. A later model may have dropped one."""
+    elements = document["models"]["irreducibleElement"]["elements"] if listing.protected else ()
+    return {element["name"] for element in elements}.intersection(listing.protected)
 
 
 def summarise(

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from ienet.batches import in_parts
 from ienet.store.failures import readable_errors
 from ienet.store.layout import Layout
 from ienet.store.listing import Listing
@@ -59,8 +60,8 @@ class Measurements:
         return {
             f"{population}/{name}"
             for population, own in names.items()
-            for start in range(0, len(own), NAMES_PER_QUERY)
-            for name in self._names_with_data(population, own[start : start + NAMES_PER_QUERY])
+            for part in in_parts(own, NAMES_PER_QUERY)
+            for name in self._names_with_data(population, part)
         }
 
     def _names_with_data(self, population: str, names: list[str]) -> set[str]:

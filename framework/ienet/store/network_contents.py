@@ -2,20 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Collection as Several
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from operator import itemgetter
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from pymongo import ReplaceOne
+import numpy as np
+from numpy.typing import NDArray
 from pymongo.collection import Collection
-from pymongo.errors import BulkWriteError
 
+from ienet.batches import in_parts
 from ienet.collector import collector_paused
 from ienet.store.encoding import IDS_PER_QUERY
-from ienet.store.failures import DUPLICATE_KEY, readable_errors
-from ienet.store.layout import Document
+from ienet.store.failures import readable_errors
+from ienet.store.layout import Document, put_all
+from ienet.store.stamping import BLANK_KEY, stamped
 from ienet.store.store import Store
 
 LISTS_PER_QUERY = 200
@@ -117,7 +119,7 @@ class NetworkContents:
 
         # The server finds the next records while the caller decodes these.
         with ThreadPoolExecutor(1, "ienet-read") as reader:
-            for found in reader.map(read, _parts(keys, IDS_PER_QUERY)):
+            for found in reader.map(read, in_parts(sorted(keys), IDS_PER_QUERY)):
                 yield from found
 
     def remove_records(self, keys: Several[str]) -> None:
@@ -155,7 +157,7 @@ class NetworkContents:
         """The graphs whose lists hold an edge to one of these, or a failure against one."""
         return {
             found["graph"]
-            for part in _parts(keys, 50 * IDS_PER_QUERY)
+            for part in in_parts(sorted(keys), 50 * IDS_PER_QUERY)
             for found in self._lists.find(
                 self._all | {"$or": [{"edges.graph": {"$in": part}}, {"failures.graph": {"$in": part}}]}, ["graph"]
             )
@@ -164,6 +166,13 @@ class NetworkContents:
     def put_lists(self, lists: Iterable[Document]) -> None:
         """Store lists of edges, each in place of any that its ``graph`` has."""
         self._put(self._lists, {one["graph"]: one for one in lists})
+
+    def put_lists_like(
+        self, pattern: Document, keys: NDArray[np.bytes_], targets: NDArray[np.bytes_], numbers: NDArray[np.float64]
+    ) -> None:
+        """`put_lists` for lists of one shape. Each has a key, and a row of targets and of numbers for the blanks."""
+        whole = self._document(BLANK_KEY, pattern)
+        self._write(self._lists, stamped(whole, np.column_stack([keys, keys, targets]), numbers))
 
     def remove_lists(self, keys: Several[str]) -> None:
         """Remove the lists of these graphs."""
@@ -178,30 +187,21 @@ class NetworkContents:
         return {"_id": {"$in": [self._prefix + key for key in keys]}}
 
     def _find(self, collection: Collection[Document], keys: Iterable[str], at_once: int) -> Iterator[Document]:
-        for part in _parts(keys, at_once):
+        for part in in_parts(sorted(keys), at_once):
             # Read whole, since the server closes a cursor that is left idle while the caller computes.
             yield from list(collection.find(self._among(part), sort=[("_id", 1)], batch_size=at_once + 1))
 
     def _delete(self, collection: Collection[Document], keys: Several[str]) -> None:
-        for part in _parts(keys, IDS_PER_QUERY):
+        for part in in_parts(sorted(keys), IDS_PER_QUERY):
             collection.delete_many(self._among(part))
 
     def _put(self, collection: Collection[Document], bodies: dict[str, Any]) -> None:
-        """Inserting is several times as fast as upserting, so only what is already there is replaced."""
-        documents = [{"_id": self._prefix + key, "network": self._name, **body} for key, body in bodies.items()]
-        if not documents:
-            return
-        self._store.require_room(LARGEST_WRITE)
-        try:
-            collection.insert_many(documents, ordered=False)
-        except BulkWriteError as error:
-            failures = error.details["writeErrors"]
-            if error.details["writeConcernErrors"] or any(failure["code"] != DUPLICATE_KEY for failure in failures):
-                raise
-            present = (documents[failure["index"]] for failure in failures)
-            collection.bulk_write([ReplaceOne({"_id": one["_id"]}, one) for one in present], ordered=False)
+        self._write(collection, [self._document(key, body) for key, body in bodies.items()])
 
+    def _document(self, key: str, body: Document) -> Document:
+        return {"_id": self._prefix + key, "network": self._name, **body}
 
-def _parts(keys: Iterable[str], size: int) -> Iterator[list[str]]:
-    ordered = sorted(keys)
-    return (ordered[start : start + size] for start in range(0, len(ordered), size))
+    def _write(self, collection: Collection[Document], documents: Sequence[Mapping[str, Any]]) -> None:
+        if documents:
+            self._store.require_room(LARGEST_WRITE)
+            put_all(collection, documents)

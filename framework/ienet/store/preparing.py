@@ -1,58 +1,50 @@
-"""Parse, check and encode documents for import: on every core, once there is enough to repay starting the workers."""
+"""From checked entries to candidates for import."""
 
-from collections.abc import Generator, Iterable
-from contextlib import closing
-from functools import partial
+from collections.abc import Iterable, Iterator
 
+from ienet.batches import batches
 from ienet.errors import IenetError
-from ienet.files import Checker, Entry, Unparsed
-from ienet.store.batches import batches
+from ienet.files import Entry
+from ienet.model import read_model
+from ienet.scoring.sketch import Sketch
 from ienet.store.candidate import Candidate
-from ienet.store.workers import in_workers, worker_count
+from ienet.store.reduced import ready_graphs, ready_sketches
 
-TEXT_BEFORE_WORKERS = 16 * 2**20
-CHUNK_BYTES = 2 * 2**20
-CHUNK_DOCUMENTS = 250
-LARGEST_CHUNK_SENT = 8 * 2**20
-"""A larger document is parsed here, so that memory holds one such at a time."""
+BYTES_AT_ONCE = 2 * 2**20
+DOCUMENTS_AT_ONCE = 250
 
-Chunk = list[Entry | Unparsed]
 Prepared = tuple[Entry, Candidate | None]
+"""An entry, and its document as bytes, which take a tenth of the memory."""
 
 
-def prepare(found: Entry | Unparsed, checker: Checker) -> Prepared:
-    """The entry, and its document as bytes, which take a tenth of the memory."""
-    entry = found.entry(checker) if isinstance(found, Unparsed) else found
+def prepare(entries: Iterable[Entry], *, reference: bool) -> Iterator[Prepared]:
+    """Each entry with its candidate, which is all that a dry run needs."""
+    return (_prepared(entry, reference) for entry in entries)
+
+
+def prepare_with_graphs(entries: Iterable[Entry], *, reference: bool) -> Iterator[Prepared]:
+    """The same, with each model's ready graphs."""
+
+    def sketched(entry: Entry) -> tuple[Entry, Candidate | None, dict[str, Sketch]]:
+        rest, candidate = _prepared(entry, reference)
+        if entry.document and candidate and candidate.summary:
+            return rest, candidate, ready_sketches(read_model(entry.document))
+        return rest, candidate, {}
+
+    for batch in batches(
+        map(sketched, entries), lambda one: one[1].size if one[1] else 0, BYTES_AT_ONCE, DOCUMENTS_AT_ONCE
+    ):
+        for (entry, candidate, _), graphs in zip(batch, ready_graphs([one[2] for one in batch]), strict=True):
+            if candidate:
+                candidate.graphs = graphs
+            yield entry, candidate
+
+
+def _prepared(entry: Entry, reference: bool) -> Prepared:
     if entry.document is None or entry.problems:
         return entry, None
     try:
-        candidate = Candidate.of(entry.document, reference=checker.outline, undated=entry.undated)
+        candidate = Candidate.of(entry.document, reference=reference, undated=entry.undated)
     except IenetError as error:
         return entry._replace(document=None, problems=(str(error),)), None
-    return entry._replace(document={}), candidate
-
-
-def prepare_all(found: Iterable[Entry | Unparsed], checker: Checker) -> Generator[Prepared, None, None]:
-    """`prepare` for each, in order."""
-    remaining, size = iter(found), 0
-    for one in remaining:
-        yield prepare(one, checker)
-        size += _size(one)
-        # Documents that are moved to one population are checked against each other, so they need one checker.
-        if size > TEXT_BEFORE_WORKERS and checker.population is None and (count := worker_count()) > 1:
-            chunks = batches(remaining, _size, CHUNK_BYTES, CHUNK_DOCUMENTS)
-            with closing(in_workers(partial(_prepare_chunk, checker), chunks, count, _is_sent)) as results:
-                for prepared in results:
-                    yield from prepared
-
-
-def _prepare_chunk(checker: Checker, chunk: Chunk) -> list[Prepared]:
-    return [prepare(one, checker) for one in chunk]
-
-
-def _is_sent(chunk: Chunk) -> bool:
-    return 0 < sum(map(_size, chunk)) <= LARGEST_CHUNK_SENT
-
-
-def _size(found: Entry | Unparsed) -> int:
-    return len(found.text) if isinstance(found, Unparsed) else 0
+    return entry.emptied(), candidate

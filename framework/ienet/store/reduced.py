@@ -1,34 +1,89 @@
-"""From a stored document to its graph record. Worker processes import this, so it leaves the driver unloaded."""
+"""From models to graph records. Worker processes import this, so it leaves the driver unloaded.
 
-from typing import NamedTuple
+An import reduces each model while it is at hand, and keeps its *ready graphs*: with the default labels, material and
+size, as written and in the default form. A build that reads no more than those need not open the documents.
+"""
 
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+from ienet import registry
 from ienet.collector import collector_paused
-from ienet.errors import reason
-from ienet.model import Reads
+from ienet.errors import IenetError, reason
+from ienet.model import Model, Reads, read_model
+from ienet.model.reads import MATERIAL, SIZE
 from ienet.plugin import Form
 from ienet.scoring import Representation
+from ienet.scoring.sketch import Sketch, represent_all
 from ienet.store.encoding import Document, Encoded
-from ienet.store.listing import Listing, model_of
+from ienet.store.listing import Listing, still_protected
+
+READY_READS = Reads(material=True, size=True)
+READY_FORMS = (registry.DEFAULT_FORM, registry.AS_WRITTEN.name)
+MOST_READY_PARTS = 20_000
+"""Nodes and edges. A larger model is left to the build, since its graphs could overfill a MongoDB document."""
 
 
 class Reduced(NamedTuple):
     """One structure's graph key and record, or why it has none."""
 
-    listing: Listing
     key: str | None
     record: Document
     problem: str | None = None
 
+    @classmethod
+    def of(cls, representation: Representation) -> Self:
+        """The key and record of a structure that could be reduced."""
+        canonical = representation.canonical()
+        return cls(canonical.key, canonical.to_record())
+
 
 @collector_paused()
-def reduce_documents(form: Form, reads: Reads, documents: list[tuple[Listing, Encoded]]) -> list[Reduced]:
-    """Each document's model in the form, with only what an algorithm `reads`."""
-    reduced = []
+def reduce_documents(form: Form, reads: Reads, documents: Sequence[tuple[Listing, Encoded]]) -> dict[str, Reduced]:
+    """Each document's model in the form, with only what an algorithm `reads`, by id."""
+    sketches, failed = {}, {}
     for listing, encoded in documents:
         try:
-            representation = Representation.of(model_of(listing, encoded), form, reads).canonical()
+            document = encoded.decode()
+            model = read_model(document).protecting(still_protected(listing, document))
+            sketches[listing.id] = Sketch.of(model, form, reads)
         except Exception as error:
-            reduced.append(Reduced(listing, None, {}, f"cannot be reduced: {reason(error)}"))
-        else:
-            reduced.append(Reduced(listing, representation.key, representation.to_record()))
-    return reduced
+            failed[listing.id] = Reduced(None, {}, reason(error))
+    return dict(zip(sketches, map(Reduced.of, represent_all(list(sketches.values()))), strict=True)) | failed
+
+
+def ready_field(form: Form, reads: Reads) -> str | None:
+    """Where the ready graphs are kept that an algorithm can use, if there are any."""
+    suits = form.name in READY_FORMS and reads.labels == READY_READS.labels and not reads.joints
+    return _field(form) if suits else None
+
+
+def from_ready(ready: Document, reads: Reads) -> Reduced:
+    """A ready graph, less what the algorithm does not read."""
+    if reads == READY_READS:
+        return Reduced(ready["key"], ready["record"])
+    unread = [aspect for aspect, is_read in ((MATERIAL, reads.material), (SIZE, reads.size)) if not is_read]
+    return Reduced.of(Representation.from_record(ready["record"]).without(unread))
+
+
+def ready_sketches(model: Model) -> dict[str, Sketch]:
+    """The first step to a model's ready graphs, by field; none if it is too large or cannot be reduced."""
+    try:
+        sketches = {_field(form): Sketch.of(model, form, READY_READS) for form in map(registry.form, READY_FORMS)}
+    except IenetError:
+        return {}
+    sizes = (len(draft.ends) // 2 + len(draft.names) for sketch in sketches.values() for draft in sketch.drafts)
+    return sketches if max(sizes) <= MOST_READY_PARTS else {}
+
+
+def ready_graphs(sketched: Sequence[dict[str, Sketch]]) -> list[Document]:
+    """The second step, for many models at once."""
+    reduced = map(Reduced.of, represent_all([sketch for sketches in sketched for sketch in sketches.values()]))
+    return [
+        {field: {"key": one.key, "record": one.record} for field, one in zip(sketches, reduced, strict=False)}
+        for sketches in sketched
+    ]
+
+
+def _field(form: Form) -> str:
+    return f"{form.name} {form.version}"

@@ -14,10 +14,11 @@ from itertools import chain
 
 from pymongo import DeleteOne, InsertOne, ReplaceOne
 
+from ienet.batches import in_parts
 from ienet.errors import IenetError
 from ienet.progress import Progress, silent
 from ienet.store.discovery import Discovery, WriteMark, write_mark
-from ienet.store.encoding import find
+from ienet.store.encoding import IDS_PER_QUERY, find
 from ienet.store.layout import Document, Layout
 from ienet.store.lease import Lease
 from ienet.store.listing import entry_of, examine, fingerprint, id_of
@@ -67,8 +68,14 @@ class Change:
                     operations.append(ReplaceOne({"_id": id}, after) if before else InsertOne(after))
         if operations:
             self.begin()
+            self._drop_ready_graphs({one["digest"] for one in old.values()} - {one["digest"] for one in new.values()})
             self._layout.catalogue.bulk_write(operations, ordered=False)
         self.state["revision"] = f"{revision:032x}"
+
+    def _drop_ready_graphs(self, digests: Iterable[str]) -> None:
+        """They go before their entries and come after them, so that none outlives its model."""
+        for part in in_parts(digests, IDS_PER_QUERY):
+            self._layout.ready.delete_many({"_id": {"$in": part}})
 
 
 class Upkeep:

@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from ienet.store.workers import in_workers
+from ienet.workers import in_workers
 
 
 def test_results_keep_their_order_whatever_a_job_prints():

@@ -1,4 +1,4 @@
-"""Run a job that holds the interpreter's lock on chunks of work, in other processes.
+"""Using every core for work that holds the interpreter's lock, by sending chunks of it to other processes.
 
 A worker is this module run as a program. multiprocessing would either fork a process that has the driver's threads,
 or run the user's script again.
@@ -15,6 +15,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from ienet.errors import UsageError
+
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
 
@@ -22,10 +24,17 @@ MOST_WORKERS = 6
 """More would only wait for the one process that feeds them."""
 
 
+def thread_count(threads: int | None = None) -> int:
+    """The given number, else IENET_THREADS, else the number of cores that this process may use."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    chosen = str(os.environ.get("IENET_THREADS") or cores if threads is None else threads)
+    if not chosen.isdecimal() or int(chosen) < 1:
+        raise UsageError(f"the number of threads must be a whole number, at least 1, not {chosen!r}")
+    return int(chosen)
+
+
 def worker_count(threads: int | None = None) -> int:
     """How many workers to use: the given number, else IENET_THREADS, else one for each core."""
-    from ienet.scoring.threads import thread_count
-
     return min(thread_count(threads), MOST_WORKERS) if sys.executable else 1
 
 
