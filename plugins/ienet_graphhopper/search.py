@@ -3,13 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ienet.plugin.kernel_lanes import inlined
-from ienet.plugin.kernel_stack import Stack, starts_of
+from ienet.plugin.kernel_stack import Stack, Unsigned, starts_of
 
-# numba tests every signed index for a negative value, which would double the time of these loops.
-Unsigned = NDArray[np.uint32]
 ONE = np.uint32(1)
 
 

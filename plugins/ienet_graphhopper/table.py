@@ -7,10 +7,9 @@ from numpy.typing import NDArray
 
 from ienet.plugin import Floats, IenetError
 from ienet.plugin.kernel_lanes import compiled
-from ienet.plugin.kernel_stack import Colours, Indices, Stack, runs_of, starts_of
+from ienet.plugin.kernel_stack import Colours, Indices, Stack, Unsigned, runs_of, starts_of
 from ienet.plugin.node_kernel import NodeAttributes
 from ienet_graphhopper.paths import Survey, path_sums
-from ienet_graphhopper.search import Unsigned
 
 PANEL = 32
 """How many lanes are summed at once."""

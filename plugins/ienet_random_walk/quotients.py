@@ -14,12 +14,12 @@ from ienet.plugin import Floats, Graph, IenetError
 from ienet.plugin.kernel_lanes import TILE
 from ienet.plugin.kernel_stack import Colours, Indices, Stack, runs_of, starts_of
 from ienet.plugin.node_kernel import NodeAttributes
+from ienet_random_walk.radius import spectral_radius
 
 MOST_CLASSES = 3200
 """A pair of such graphs takes about 500 MB."""
 MOST_ROUNDS = 256
 """A graph whose classes still split after so many rounds is left unmerged."""
-MOST_NODES_FOR_DENSE_EIGENVALUES = 200
 
 
 class Quotients(NamedTuple):
@@ -75,7 +75,7 @@ def make_quotients(graphs: Sequence[Graph], attributes: NodeAttributes) -> Quoti
     merged, arcs = runs_of(lists, local[stack.heads])
     return Quotients(
         starts=starts,
-        radii=np.array([_spectral_radius(graph) for graph in graphs]),
+        radii=np.array(list(map(spectral_radius, graphs))),
         class_of=class_of,
         roots=roots,
         labels=stack.labels[nodes],
@@ -102,18 +102,3 @@ def _classes(stack: Stack, attributes: NodeAttributes) -> tuple[Indices, Indices
         if (is_settled := counts == before).all():
             break
     return runs_of(kinds, np.where(is_settled[stack.owners], firsts[colour_of], np.arange(len(kinds))))
-
-
-def _spectral_radius(graph: Graph) -> float:
-    if not len(graph.edges):
-        return 0.0
-    if len(graph) <= MOST_NODES_FOR_DENSE_EIGENVALUES:
-        upper = np.zeros((len(graph), len(graph)))
-        upper[graph.edges[:, 0], graph.edges[:, 1]] = 1
-        return float(np.linalg.eigvalsh(upper, "U")[-1])
-
-    from scipy.sparse.linalg import eigsh
-
-    # The tolerance is on the residual, and the eigenvalue's error is about its square.
-    (radius,), _ = eigsh(graph.adjacency, 1, which="LA", v0=np.ones(len(graph)), tol=1e-10)
-    return float(radius)

@@ -31,19 +31,25 @@ def _fill_regular_elements(numbers: Floats, labels: NDArray[np.str_], gaps: Mask
 
 
 def _fill_grounds(numbers: Floats, starts: Indices, ground: Mask, edges: Indices) -> None:
-    """Give each ground the mean of what it supports: geometric, but for expansion, which can be zero or negative."""
+    """Give each ground the mean of what it supports, else the median of its graph."""
     ends = np.concatenate([edges, edges[:, ::-1]])
     grounds, supported = ends[ground[ends[:, 0]] & ~ground[ends[:, 1]]].T
     counts = np.bincount(grounds, minlength=len(ground))
     numbers[grounds] = numbers[supported]
-    for node in np.flatnonzero(ground & (counts != 1)):
-        if counts[node]:
-            # Sorting makes the sums independent of the order of the elements.
-            values = np.sort(numbers[supported[grounds == node]], axis=0)
-            means = np.append(np.exp(np.log(values[:, :-1]).mean(axis=0)), values[:, -1].mean())
-            numbers[node] = np.where(values[0] == values[-1], values[0], means)
-        else:
-            graph = starts.searchsorted(node, "right") - 1
-            own = slice(starts[graph], starts[graph + 1])
-            if not ground[own].all():
-                numbers[node] = np.median(numbers[own][~ground[own]], axis=0)
+    if (is_shared := counts[grounds] > 1).any():
+        numbers[counts > 1] = _means(numbers[supported[is_shared]], grounds[is_shared], counts[counts > 1])
+    for node in np.flatnonzero(ground & (counts == 0)):
+        graph = starts.searchsorted(node, "right") - 1
+        own = slice(starts[graph], starts[graph + 1])
+        if not ground[own].all():
+            numbers[node] = np.median(numbers[own][~ground[own]], axis=0)
+
+
+def _means(rows: Floats, groups: Indices, counts: Indices) -> Floats:
+    """The mean row of each group: geometric, but for expansion, which can be zero or negative."""
+    # Sorting makes the sums independent of the order of the elements.
+    values = np.column_stack([column[np.lexsort((column, groups))] for column in rows.T])
+    firsts = counts.cumsum() - counts
+    means = np.add.reduceat(np.column_stack([np.log(values[:, :-1]), values[:, -1]]), firsts) / counts[:, None]
+    means[:, :-1] = np.exp(means[:, :-1])
+    return np.where(values[firsts] == values[firsts + counts - 1], values[firsts], means)

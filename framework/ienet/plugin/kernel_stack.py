@@ -14,6 +14,8 @@ from ienet.model.graph import Graph
 Colours = NDArray[np.uint64]
 """64-bit hashes, which mean the same in every block and every process."""
 Indices = NDArray[np.int64]
+Unsigned = NDArray[np.uint32]
+"""Indices for the tightest loops. numba tests every signed one for a negative value, which can double their time."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -63,7 +63,7 @@ class Side:
             progress("reducing", done, len(places))
             yield from new
 
-    @collector_paused()
+    @collector_paused(lasting=True)
     def _take_in(self, places: list[int]) -> list[Representation]:
         """Give these structures their graphs, and return those that are new."""
         sketches = [self._scorer.sketch(self._structures[place]) for place in places]
