@@ -85,8 +85,7 @@ class Matrix:
         if lacking:
             with closing(score_on_threads(product(self._chunks(list(lacking), places), self._target_chunks))) as blocks:
                 for block in blocks:
-                    for layer, scores in enumerate([block.similarity, block.upper][: self.layers]):
-                        assert scores is not None
+                    for layer, scores in enumerate(block.layers):
                         band[block.rows[:, None], layer, block.columns] = rounded(scores)
                     self._progress("Exporting", done, len(self.rows))
             for key in lacking.keys() & self._targets.keys():

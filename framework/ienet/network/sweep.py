@@ -90,9 +90,8 @@ class Sweep:
     def _take(self, rows: Chunk, columns: Chunk, block: Block) -> None:
         if rows is columns:
             diagonal = np.flatnonzero(~np.isnan(block.similarity.diagonal()))
-            for layer in (block.similarity, block.upper):
-                if layer is not None:
-                    layer[diagonal, diagonal] = 1
+            for layer in block.layers:
+                layer[diagonal, diagonal] = 1
         row_role, column_role = (self._plan.roles[chunk.indices[0]] for chunk in (rows, columns))
         forward, backward = row_role.needs(column_role), rows is not columns and column_role.needs(row_role)
         if forward:

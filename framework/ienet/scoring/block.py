@@ -32,6 +32,11 @@ class Block:
     failures: Failures
     """The reason for each pair that has no score, by its place in this block."""
 
+    @property
+    def layers(self) -> list[Floats]:
+        """The similarities and, from a bounded algorithm, the upper bounds."""
+        return [self.similarity] if self.upper is None else [self.similarity, self.upper]
+
 
 def score_block(rows: Chunk, columns: Chunk) -> Block:
     """Score every row against every column. A pair that fails is recorded, and harms no other."""

@@ -1,22 +1,24 @@
 """One side of a block: graphs that an algorithm prepares together."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ienet.batches import batches
 from ienet.errors import reason
 from ienet.plugin import Algorithm
-from ienet.scoring.representation import Coverage, LeftOut, Representation
+from ienet.scoring.representation import LeftOut, Representation
 
 Indices = NDArray[np.intp]
 
 NODES_FOR_EACH_GRAPH = 48
 """A chunk of graphs larger than this holds fewer of them, which keeps blocks alike in time and memory."""
+FEWEST_NODES = 2000
+"""Chunks smaller than this cost more in overhead than they gain by running side by side."""
 
 
 class Prepared(NamedTuple):
@@ -66,28 +68,18 @@ class Chunk:
         return Prepared(block, accepted, refusals)
 
 
-def cut_into_chunks(algorithm: Algorithm, representations: Iterable[Representation]) -> list[Chunk]:
-    """The representations, grouped by coverage and cut into chunks, otherwise in the order given."""
-    return list(stream_chunks(algorithm, representations))
+def cut_into_chunks(algorithm: Algorithm, representations: Sequence[Representation], fewest: int = 1) -> list[Chunk]:
+    """The representations, grouped by coverage and cut into chunks, otherwise in the order given.
 
-
-def stream_chunks(
-    algorithm: Algorithm, representations: Iterable[Representation], most_nodes: float = math.inf
-) -> Iterator[Chunk]:
-    """The same chunks, each as soon as it is full or has `most_nodes`."""
-    most_nodes = min(most_nodes, algorithm.block_size * NODES_FOR_EACH_GRAPH)
-    runs: defaultdict[Coverage, dict[int, Representation]] = defaultdict(dict)
-    nodes: Counter[Coverage] = Counter()
-
-    def cut(coverage: Coverage) -> Chunk:
-        run = runs.pop(coverage)
-        del nodes[coverage]
-        return Chunk(algorithm, list(run.values()), np.array(list(run), dtype=np.intp))
-
+    A few large graphs are cut into about the `fewest` chunks, so that they can still occupy every thread.
+    """
+    sizes = [len(representation.graph.labels) for representation in representations]
+    most_nodes = min(algorithm.block_size * NODES_FOR_EACH_GRAPH, max(FEWEST_NODES, sum(sizes) // fewest))
+    groups = defaultdict(list)
     for index, representation in enumerate(representations):
-        coverage = representation.coverage
-        runs[coverage][index] = representation
-        nodes[coverage] += len(representation.graph)
-        if len(runs[coverage]) == algorithm.block_size or nodes[coverage] >= most_nodes:
-            yield cut(coverage)
-    yield from map(cut, list(runs))
+        groups[representation.coverage].append(index)
+    return [
+        Chunk(algorithm, [representations[index] for index in run], np.array(run, dtype=np.intp))
+        for group in groups.values()
+        for run in batches(group, sizes.__getitem__, most_nodes, algorithm.block_size)
+    ]

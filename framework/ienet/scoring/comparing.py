@@ -1,8 +1,6 @@
 """Comparing structures with each other, or with others."""
 
-from collections.abc import Iterator
 from contextlib import closing
-from itertools import product
 from typing import Any
 
 from ienet import registry
@@ -10,7 +8,6 @@ from ienet.errors import IenetError
 from ienet.plugin import Form
 from ienet.progress import Progress, silent
 from ienet.scoring.block import Block
-from ienet.scoring.chunk import Chunk
 from ienet.scoring.comparison import Comparison, find_omissions
 from ienet.scoring.inputs import Structures, as_structures
 from ienet.scoring.score_matrix import ScoreMatrix
@@ -37,44 +34,25 @@ def compare(
     """
     scorer = Scorer(registry.algorithm(algorithm, **parameters), form)
     threads = thread_count(threads)
-    rows = Side(scorer, as_structures(structures))
-    columns = rows if against is None else Side(scorer, as_structures(against))
+    rows = Side(scorer, as_structures(structures), progress)
+    columns = rows if against is None else Side(scorer, as_structures(against), progress)
+    pairs = scorer.chunk_pairs(rows.graphs, None if against is None else columns.graphs, threads)
+
     layers = [ScoreMatrix(rows, columns) for _ in range(1 + scorer.algorithm.bounded)]
     done = 0
-
-    def reducing(stage: str, count: int, total: int | None) -> None:
-        if not done:
-            progress(stage, count, total)
-
-    with closing(score_on_threads(_chunk_pairs(rows, columns, threads, reducing), threads)) as blocks:
+    with closing(score_on_threads(pairs, threads)) as blocks:
         for block in blocks:
             _raise_first_failure(block, rows, columns)
             is_mirrored = rows is columns and block.rows is not block.columns
-            for layer, scores in zip(layers, (block.similarity, block.upper), strict=False):
-                assert scores is not None
+            for layer, scores in zip(layers, block.layers, strict=True):
                 layer.write(scores, block.rows, block.columns)
                 if is_mirrored:
                     layer.write(scores.T, block.columns, block.rows)
             done += block.similarity.size * (1 + is_mirrored)
-            progress("scoring", done, rows.most_distinct * columns.most_distinct)
+            progress("scoring", done, len(rows.graphs) * len(columns.graphs))
     similarity, *bounds = (layer.finished(threads) for layer in layers)
     left_out = find_omissions(rows.by_coverage(), columns.by_coverage(), scorer.reads)
     return Comparison(rows.ids, columns.ids, similarity, bounds[0] if bounds else None, left_out, scorer.describe())
-
-
-def _chunk_pairs(rows: Side, columns: Side, threads: int, progress: Progress) -> Iterator[tuple[Chunk, Chunk]]:
-    """Every block once. Reducing holds the GIL, so other threads score the first chunks while it makes the next."""
-    earlier = [] if rows is columns else list(rows.chunks(threads, progress))
-    waiting: list[tuple[Chunk, Chunk]] = []
-    for chunk in columns.chunks(threads, progress):
-        if rows is columns:
-            earlier.append(chunk)
-        # Where there is a choice, the smaller graphs are the rows, which is faster for GraphHopper.
-        pairs = list(product([chunk], earlier) if rows is columns else product(earlier, [chunk]))
-        # One block of a new chunk goes ahead, so that one thread prepares it while the others finish the last chunk.
-        yield from pairs[-1:] + waiting
-        waiting = pairs[:-1]
-    yield from waiting
 
 
 def _raise_first_failure(block: Block, rows: Side, columns: Side) -> None:

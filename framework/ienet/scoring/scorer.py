@@ -1,7 +1,7 @@
 """An algorithm and a form: all that a score depends on besides the two structures."""
 
 from collections.abc import Sequence
-from itertools import combinations_with_replacement, product
+from itertools import combinations, product
 from typing import Any
 
 from ienet import registry
@@ -14,6 +14,8 @@ from ienet.scoring.sketch import Sketch, represent_all
 from ienet.structure import Structure
 
 AlgorithmChoice = str | Algorithm | type[Algorithm]
+
+CHUNKS_FOR_EACH_THREAD = 4
 
 
 class Scorer:
@@ -41,13 +43,16 @@ class Scorer:
         return represent_all([self.sketch(structure)])[0].canonical()
 
     def chunk_pairs(
-        self, rows: Sequence[Representation], columns: Sequence[Representation] | None = None
+        self, rows: Sequence[Representation], columns: Sequence[Representation] | None = None, threads: int = 1
     ) -> list[tuple[Chunk, Chunk]]:
         """The blocks that cover rows against columns. Without columns: rows against rows, each pair one way round."""
-        row_chunks = cut_into_chunks(self.algorithm, rows)
-        if columns is None:
-            return list(combinations_with_replacement(row_chunks, 2))
-        return list(product(row_chunks, cut_into_chunks(self.algorithm, columns)))
+        fewest = CHUNKS_FOR_EACH_THREAD * threads if threads > 1 else 1
+        chunks = cut_into_chunks(self.algorithm, rows, fewest)
+        if columns is not None:
+            return list(product(chunks, cut_into_chunks(self.algorithm, columns, fewest)))
+        # Each chunk first meets itself, so no thread waits for another to prepare one. Later chunks, which compare
+        # gives the smaller graphs, are then the rows, as is faster for GraphHopper.
+        return [*zip(chunks, chunks, strict=True), *((later, earlier) for earlier, later in combinations(chunks, 2))]
 
     def describe(self) -> dict[str, Any]:
         """The algorithm, version, parameters and form, as JSON values."""
