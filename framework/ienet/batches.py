@@ -1,10 +1,12 @@
-"""Group a stream into lists of bounded size."""
+"""Working through a stream in lists of bounded size."""
 
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import TypeVar
 
 Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def batches(
@@ -27,3 +29,14 @@ def in_parts(items: Iterable[Item], count: int) -> Iterator[list[Item]]:
     """Lists of `count` items, and then the rest."""
     remaining = iter(items)
     return iter(lambda: list(islice(remaining, count)), [])
+
+
+def read_ahead(read: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Each item's result, with the next being read on a thread, as from a server, while the caller uses this one."""
+    with ThreadPoolExecutor(1, "ienet-read") as reader:
+        futures = (reader.submit(read, item) for item in items)
+        current = next(futures, None)
+        while current:
+            following = next(futures, None)
+            yield current.result()
+            current = following

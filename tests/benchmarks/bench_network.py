@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from statistics import median
 
 import ienet
@@ -15,6 +16,7 @@ from tests.benchmarks.harness import Measurement, best_time, duration
 from tests.support.data import REPOSITORY
 
 USUAL = 4500
+TURNS = 7
 METHODS = {"wl, unreduced": ("wl", "none"), "graphhopper": ("graphhopper", "canonical")}
 
 
@@ -67,19 +69,21 @@ def describe(name, measured, most_memory=None, most_for_adding=None):
 
 
 def against_compare(home):
-    """Both sides run in this process, warm, on the same number of cores."""
-    method = {"algorithm": "graphhopper", "form": "none"}
+    """Both sides run in this process, warm, on the same number of cores. They take turns, as the machine drifts."""
+    method, turns = {"algorithm": "graphhopper", "form": "none"}, []
     with connect(home, USUAL) as db:
-        build = best_time(lambda: db.networks.build("n", replace=True, **method))
-        loading = best_time(db.structures, repeats=2)
         structures = db.structures()
-    alone = best_time(lambda: ienet.compare(structures, **method))
-    times = f"{thread_count()} cores; the build, which reads, reduces, scores and writes, {duration(build)}"
-    name = f"Stored graphhopper build, {USUAL:,} unreduced, over"
-    detail = f"{times}; compare of structures already in memory {duration(alone)}"
-    yield Measurement(f"{name} ienet.compare alone", build / alone, "x", detail, at_most=1.3)
-    detail = f"{times}; loading from MongoDB {duration(loading)}, then compare {duration(alone)}"
-    yield Measurement(f"{name} loading and comparing", build / (loading + alone), "x", detail)
+        for turn in range(TURNS):
+            alone = best_time(lambda: ienet.compare(structures, **method), repeats=1)
+            turns.append((best_time(partial(db.networks.build, f"n{turn}", **method), repeats=1), alone))
+        db.store.own("ready").drop()
+        from_documents = best_time(lambda: db.networks.build("other", **method), repeats=1)
+    build, alone = map(min, zip(*turns, strict=True))
+    name = f"Stored graphhopper build, {USUAL:,} unreduced, over ienet.compare"
+    detail = f"{thread_count()} cores; {duration(build)}, and {duration(alone)} for structures already in memory"
+    yield Measurement(name, build / alone, "x", detail, at_most=1.3)
+    detail = f"{duration(from_documents)}; no import has left ready graphs, so every document is read and reduced"
+    yield Measurement(f"{name}, where another program stored them", from_documents / alone, "x", detail)
 
 
 def in_child(*arguments):

@@ -68,7 +68,7 @@ class Plan:
         self.roles: list[Role] = []
         self.chunks: dict[Role, list[Chunk]] = defaultdict(list)
         for role, group in roles.items():
-            # Blocks of graphs of like size waste the least on padding.
+            # Blocks of graphs of like size waste the least on padding. Lists are written during the slow, last ones.
             keys = sorted(group, key=lambda key: len(graphs[key].graph.labels))
             self._add(role, keys, cut_into_chunks(algorithm, [graphs[key] for key in keys]))
         self.owners = sum(len(group) for role, group in roles.items() if role.wants != Wants.NOTHING)
@@ -77,8 +77,7 @@ class Plan:
         """How many of those, the first, have no list yet."""
 
     def _add(self, role: Role, keys: Sequence[str], chunks: list[Chunk]) -> None:
-        # Keys are hashes, so this shuffles the chunks. In order of size, each would displace the edges to the last.
-        for chunk in sorted(chunks, key=lambda chunk: keys[chunk.indices[0]]):
+        for chunk in chunks:
             start = len(self.keys)
             self.keys += [keys[index] for index in chunk.indices.tolist()]
             self.roles += [role] * len(chunk.members)

@@ -3,15 +3,16 @@
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from functools import partial
+from operator import attrgetter
 
-from ienet.batches import batches
+from ienet.batches import batches, read_ahead
 from ienet.scoring import Scorer
 from ienet.store.catalogue import Catalogue
 from ienet.store.listing import Content
 from ienet.store.reduced import Reduced, from_ready, ready_field, reduce_documents
 from ienet.workers import in_workers, worker_count
 
-READY_ELEMENTS_AT_ONCE = 30_000
+READY_ELEMENTS_AT_ONCE = 20_000
 READY_MODELS_AT_ONCE = 2000
 ELEMENTS_AT_ONCE = 3000
 MODELS_AT_ONCE = 200
@@ -28,10 +29,9 @@ def reduce_all(
     unready = {content.id: content for content in contents}
     if field := ready_field(scorer.form, scorer.reads):
         unprotected = [content for content in contents if not content.protected]
-        for part in batches(
-            unprotected, lambda content: content.elements, READY_ELEMENTS_AT_ONCE, READY_MODELS_AT_ONCE
-        ):
-            ready = catalogue.ready_graphs([content.digest for content in part], field)
+        parts = list(batches(unprotected, attrgetter("elements"), READY_ELEMENTS_AT_ONCE, READY_MODELS_AT_ONCE))
+        found = read_ahead(lambda part: catalogue.ready_graphs([content.digest for content in part], field), parts)
+        for part, ready in zip(parts, found, strict=True):
             yield [
                 (unready.pop(one.id), from_ready(ready[one.digest], scorer.reads))
                 for one in part
@@ -41,9 +41,9 @@ def reduce_all(
         return
     listings = [listing for listing in catalogue.entries(ids=list(unready)) if listing.content == unready[listing.id]]
     is_long = sum(listing.elements for listing in listings) > ELEMENTS_BEFORE_WORKERS
-    parts = batches(listings, lambda listing: listing.elements, ELEMENTS_AT_ONCE, MODELS_AT_ONCE)
+    chunks = map(catalogue.documents, batches(listings, attrgetter("elements"), ELEMENTS_AT_ONCE, MODELS_AT_ONCE))
     # Without the algorithm, a worker need not load its plugin.
     job = partial(reduce_documents, scorer.form, scorer.reads)
-    with closing(in_workers(job, map(catalogue.documents, parts), worker_count(threads) if is_long else 1)) as results:
+    with closing(in_workers(job, chunks, worker_count(threads) if is_long else 1)) as results:
         for reduced in results:
             yield [(unready[id], one) for id, one in reduced.items()]

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection as Several
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from operator import itemgetter
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -12,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pymongo.collection import Collection
 
-from ienet.batches import in_parts
+from ienet.batches import in_parts, read_ahead
 from ienet.collector import collector_paused
 from ienet.store.encoding import IDS_PER_QUERY
 from ienet.store.failures import readable_errors
@@ -117,10 +116,8 @@ class NetworkContents:
         def read(part: list[str]) -> list[Document]:
             return self._graphs.find(self._among(part), batch_size=len(part) + 1).to_list()
 
-        # The server finds the next records while the caller decodes these.
-        with ThreadPoolExecutor(1, "ienet-read") as reader:
-            for found in reader.map(read, in_parts(sorted(keys), IDS_PER_QUERY)):
-                yield from found
+        for found in read_ahead(read, in_parts(sorted(keys), IDS_PER_QUERY)):
+            yield from found
 
     def remove_records(self, keys: Several[str]) -> None:
         """Remove the records of these graphs."""
