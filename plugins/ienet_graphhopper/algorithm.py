@@ -75,6 +75,10 @@ class GraphHopper(AttributedKernel):
 
         return np.concatenate([diagonal(part.table()) for part in features])
 
+    def kernel_shares(self, features: list[Part]) -> Floats | None:
+        """One part, wherever the node kernel is an inner product."""
+        return np.ones(1) if self.scaling == "log" else None
+
     def node_terms(self, a: Graph, b: Graph) -> Floats:
         """For each node v of `a`, the sum of <M_v, M_w> k_node(v, w) over the nodes w of `b`."""
         from ienet_graphhopper.paths import survey_paths

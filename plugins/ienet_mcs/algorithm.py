@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ienet.plugin import Algorithm, Bounded, Explanation, Graph, Match, Reads, parameter
+import numpy as np
+
+from ienet.plugin import Algorithm, Bounded, Explanation, Floats, Graph, Match, Reads, parameter
 
 if TYPE_CHECKING:
     from ienet_mcs.pieces import Pieces
@@ -54,6 +56,15 @@ class JaccardMcs(Algorithm):
 
         both = rows.sizes[:, None] + columns.sizes
         return Bounded(*(common / (both - common) for common in common_sizes(rows, columns, self.budget)))
+
+    def profiles(self, block: "Pieces") -> Floats:
+        """Each graph's number of nodes."""
+        return block.sizes[:, None].astype(np.float64)
+
+    def ceilings(self, rows: Floats, columns: Floats) -> Floats:
+        """The score if the smaller graph matched whole."""
+        ratios: Floats = np.minimum(rows, columns.T) / np.maximum(rows, columns.T)
+        return ratios
 
     def explain(self, a: Graph, b: Graph) -> Explanation:
         """The matched nodes behind the score."""

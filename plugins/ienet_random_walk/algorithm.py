@@ -73,6 +73,10 @@ class RandomWalk(AttributedKernel):
         graphs = np.arange(len(lambdas))
         return walk_sums(features, features, (graphs, graphs), lambdas)
 
+    def kernel_shares(self, features: "Quotients") -> Floats | None:
+        """One part, wherever the node kernel is an inner product and no pair can diverge."""
+        return np.ones(1) if self.scaling == "log" and self.fixed_lambda is None else None
+
     def node_terms(self, a: Graph, b: Graph) -> Floats:
         """For each node of `a`, the sum over the walks that start there."""
         from ienet_random_walk.walks import walk_sums_by_node

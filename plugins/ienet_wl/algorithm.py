@@ -11,6 +11,9 @@ from ienet.plugin.kernel_stack import Colours, Stack
 if TYPE_CHECKING:
     from ienet_wl.histograms import Histograms
 
+PARTS = 64
+"""With half as many, a new bridge has to be scored against twice as many of a network's graphs."""
+
 
 class WeisfeilerLehman(Kernel):
     """Counts the neighbourhoods that two structures share, by type alone. The fastest algorithm.
@@ -48,6 +51,14 @@ class WeisfeilerLehman(Kernel):
     def kernel_diagonal(self, features: "Histograms") -> Floats:
         """The squared length of each histogram."""
         return np.add.reduceat(features.counts**2, features.graph_starts[:-1])
+
+    def kernel_shares(self, features: "Histograms") -> Floats:
+        """The colours, dealt into PARTS by their hashes."""
+        graphs = np.repeat(np.arange(len(features.graph_starts) - 1), np.diff(features.graph_starts))
+        cells = graphs * PARTS + (features.palette % np.uint64(PARTS)).astype(np.intp)[features.colours]
+        parts = np.bincount(cells, features.counts**2, (graphs[-1] + 1) * PARTS).reshape(-1, PARTS)
+        shares: Floats = parts / parts.sum(axis=1, keepdims=True)
+        return shares
 
     def node_terms(self, a: Graph, b: Graph) -> Floats:
         """For each node of `a`, how often `b` has each of its colours."""

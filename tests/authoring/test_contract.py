@@ -85,6 +85,14 @@ class NeedsVolumes(Sound):
         return sum(graph.nodes[node]["volume"] for node in graph)
 
 
+class LowCeilings(Sound):
+    def profiles(self, block):
+        return np.array([[len(graph)] for graph in block], float)
+
+    def ceilings(self, rows, columns):
+        return (np.minimum(rows, columns.T) / np.maximum(rows, columns.T)) ** 2
+
+
 def broken(plugin):
     return {rule.partition(":")[0]: failure for rule, failure in check(plugin) if failure}
 
@@ -104,6 +112,7 @@ def broken(plugin):
         (Scribbles, "untouched input"),
         (BlockDisagrees, "block equals pair"),
         (NeedsVolumes, "missing values"),
+        (LowCeilings, "ceilings"),
     ],
 )
 def test_each_broken_algorithm_is_caught_by_its_own_rule_alone(plugin, rule):

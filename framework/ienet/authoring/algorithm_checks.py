@@ -59,6 +59,7 @@ class AlgorithmChecks:
             "untouched input: scoring changes no graph": self.untouched_input,
             "block equals pair: compare_block agrees with compare": self.block_equals_pair,
             "missing values: it scores graphs with size or material left out": self.missing_values,
+            "ceilings: no score passes the ceiling of its profiles": self.ceilings,
         }
         return first + run_checks(checks)
 
@@ -129,6 +130,18 @@ class AlgorithmChecks:
             scores = self._pair_by_pair(self.models[-4:], self.models[-4:], aspects)
             if not np.isfinite(scores).all():
                 raise Breach(f"with {' and '.join(aspects)} left out, a score is not a number")
+
+    def ceilings(self) -> None:
+        algorithm = self.algorithm
+        profiles = [algorithm.profiles(algorithm.prepare_block([graph])) for graph in self._graphs(self.models)]
+        if given := [rows for rows in profiles if rows is not None]:
+            if len(given) < len(profiles) or len({rows.shape for rows in given}) > 1:
+                raise Breach("every graph's profile must have the same number of values")
+            ceilings = algorithm.ceilings(np.concatenate(given), np.concatenate(given))
+            self._blame(
+                ~(self.scores[0] <= ceilings + ROUNDING),
+                lambda a, b: f"the score is {self._text(self.scores, a, b)}, but its ceiling {ceilings[a, b]:.8g}",
+            )
 
     def _examples(self, unit: str) -> list[Model]:
         return list(map(example_models(unit).__getitem__, self.kept))

@@ -11,6 +11,8 @@ from ienet.batches import in_parts
 from ienet.errors import IenetError, UsageError, unknown
 from ienet.network.edges import Edge, best_first, check_threshold, merit, rounded
 from ienet.network.membership import mark_of
+from ienet.network.profiles import Profiles
+from ienet.network.scan import Scan
 from ienet.network.sources import Nearest, Source
 from ienet.network.stored import StoredNetwork
 from ienet.progress import Progress
@@ -18,7 +20,6 @@ from ienet.scoring import Representation, score_on_threads
 from ienet.store.catalogue import Names
 from ienet.structure import Structure
 
-GRAPHS_AT_ONCE = 4096
 IDS_CHECKED_AT_ONCE = 200
 MOST_SOURCES = 10**9
 
@@ -130,32 +131,26 @@ class Search:
         ids: dict[str, list[str]] = {}
         for id in self._sieve.all_passing(graph_of):
             ids.setdefault(graph_of[id], []).append(id)
-        edges = sorted(self._edges_to(list(ids)), key=best_first)
+        edges = sorted(self._edges_to(list(ids), k), key=best_first)
         return list(islice(self._ranked(edges, ids).items(), k))
 
-    def _edges_to(self, keys: list[str]) -> Iterator[Edge]:
-        network = self._network
+    def _edges_to(self, keys: list[str], k: int) -> Iterator[Edge]:
+        """Edges to these graphs, among them the best `k` and all that tie with those."""
+        network, done = self._network, 0
         graph = self._graph or network.representations([self._key]).get(self._key)
         graph = graph or network.scorer.represent(network.store.catalogue.structure(self._id))
-        for start in range(0, len(keys), GRAPHS_AT_ONCE):
-            others = network.representations(keys[start : start + GRAPHS_AT_ONCE])
-            names, done = list(others), start
-            with closing(score_on_threads(network.scorer.chunk_pairs([graph], list(others.values())))) as blocks:
-                for block in blocks:
-                    self._failures = self._failures or list(block.failures.values())
-                    scores, uppers = (
-                        rounded(block.similarity[0]),
-                        None if block.upper is None else rounded(block.upper[0]),
-                    )
-                    for place in np.flatnonzero(~np.isnan(scores)).tolist():
-                        key = names[block.columns[place]]
-                        score = 1.0 if key == self._key else float(scores[place])
-                        edge = Edge(graph=key, similarity=score, left_out=block.left_out)
-                        if uppers is not None:
-                            edge["upper"] = max(score, float(uppers[place]))
-                        yield edge
-                    done += len(block.columns)
-                    self._progress(self._stage, done, len(keys))
+        with closing(Scan(network, Profiles(network), [graph], keys, k).blocks(score_on_threads)) as blocks:
+            for names, block in blocks:
+                self._failures = self._failures or list(block.failures.values())
+                scores, *uppers = (rounded(layer[0]).tolist() for layer in block.layers)
+                for place in np.flatnonzero(~np.isnan(scores)).tolist():
+                    score = 1.0 if names[place] == self._key else scores[place]
+                    edge = Edge(graph=names[place], similarity=score, left_out=block.left_out)
+                    if uppers:
+                        edge["upper"] = max(score, uppers[0][place])
+                    yield edge
+                done += len(names)
+                self._progress(self._stage, done, len(keys))
 
     def _ranked(self, edges: Iterable[Edge], ids: Mapping[str, list[str]]) -> dict[str, Edge]:
         """The structures that the edges lead to, best first, without the subject."""

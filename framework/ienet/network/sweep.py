@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Generator, Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import closing
 from functools import cached_property
 from hashlib import blake2b
@@ -19,10 +19,7 @@ from ienet.network.status import FAILURES_IN_A_LIST
 from ienet.network.stored import EDGES_AT_ONCE, StoredNetwork, blob_prefix
 from ienet.network.writer import Writer
 from ienet.progress import Progress
-from ienet.scoring import Block, Chunk
-
-Scoring = Callable[[Iterable[tuple[Chunk, Chunk]]], Generator[Block, None, None]]
-"""Gives the block of each pair of chunks, in order."""
+from ienet.scoring import Block, Chunk, Scoring
 
 CHECKPOINT_SECONDS = 3.0
 CHECKPOINT_BYTES_A_SECOND = 2 * 2**20
@@ -111,8 +108,7 @@ class Sweep:
 
     def _note_refusals(self, chunk: Chunk) -> None:
         """A graph that the algorithm refuses outright is noted once, and not in the list of every other."""
-        left_out = chunk.coverage.left_out(chunk.coverage, self._network.scorer.reads)
-        for place, why in chunk.prepared(left_out).refusals.items():
+        for place, why in chunk.prepared_alone().refusals.items():
             if (index := int(chunk.indices[place])) not in self._refused:
                 self._refused.add(index)
                 self._writer.later(self._network.contents.refuse, self._plan.keys[index], why[:LONGEST_REASON])

@@ -16,13 +16,15 @@ from ienet.network.checkpoint import Checkpoint
 from ienet.network.definition import MOST_KEPT
 from ienet.network.lists import without
 from ienet.network.membership import Membership
+from ienet.network.narrowing import narrowed
 from ienet.network.plan import Offers, Plan, Wants, taking_part
+from ienet.network.profiles import Profiles
 from ienet.network.status import Failure, Phase
 from ienet.network.stored import StoredNetwork
-from ienet.network.sweep import Scoring, Sweep, checkpoint_key
+from ienet.network.sweep import Sweep, checkpoint_key
 from ienet.network.writer import Writer
 from ienet.progress import Progress
-from ienet.scoring import Representation
+from ienet.scoring import Representation, Scoring
 from ienet.store.network_contents import LISTS_PER_QUERY
 
 EDGES_IN_MEMORY = 2**24
@@ -35,7 +37,7 @@ class Round:
 
     def __init__(self, network: StoredNetwork, writer: Writer, scoring: Scoring, progress: Progress) -> None:
         self._network, self._writer, self._scoring, self._progress = network, writer, scoring, progress
-        self._contents = network.contents
+        self._contents, self._profiles = network.contents, Profiles(network)
 
     def run(self, threads: int | None, *, retry: bool) -> None:
         """Finish the round that was interrupted, or do a new one, which may `retry` what failed before."""
@@ -70,6 +72,7 @@ class Round:
         if gone := unsettled - targets:
             self._forget(gone)
         self._score(sources, targets, settled, membership.new_graphs)
+        self._writer.later(self._profiles.save, sources | targets)
         self._writer.later(contents.remove_records, membership.stored_graphs - sources - targets)
         self._writer.now(network.store.blobs.delete, checkpoint_key(network))
         report = self._report(membership, len(sources | targets), len(targets))
@@ -109,12 +112,14 @@ class Round:
             )
             with collector_paused(lasting=True):
                 roles = taking_part(band, offers)
+                roles = narrowed(network, self._profiles, roles, cuts, graphs, self._scoring, self._progress)
                 graphs |= network.representations(key for keys in roles.values() for key in keys if key not in graphs)
                 plan = Plan(network.scorer.algorithm, roles, graphs)
             sweep = Sweep(network, plan, cuts, self._writer)
             if saved:
                 sweep.resume(saved)
             sweep.run(self._scoring, self._progress)
+            self._profiles.learn(plan.keys, plan.all_chunks())
             wants, saved = {key: want for key, want in wants.items() if key not in band}, None
 
     def _checkpoint(self) -> Checkpoint | None:

@@ -81,6 +81,17 @@ class Algorithm(Parameterised):
             scores[row, first:] = [compare(a, b) for b in columns[first:]]
         return Bounded(scores[..., 0], scores[..., 1]) if self.bounded else scores
 
+    def profiles(self, block: Any) -> Floats | None:
+        """A row of a few numbers for each prepared graph, always as many, from which `ceilings` can bound its scores.
+
+        A stored network then scores a new structure only against the graphs where the score could matter.
+        """
+        return None
+
+    def ceilings(self, rows: Floats, columns: Floats) -> Floats:
+        """For every row and column of `profiles`, a number that their similarity cannot pass."""
+        raise NotImplementedError(f"{type(self).__name__} has profiles but no ceilings")
+
     def explain(self, a: Graph, b: Graph) -> Explanation:
         """Why the two graphs score as they do."""
         return Explanation(notes=(f"{self.name} gives no reasons for its scores.",))

@@ -62,6 +62,13 @@ class Kernel(Algorithm):
         """What each node of `a` adds to k(a, b), if the kernel is such a sum. It gives `explain` its shares."""
         return None
 
+    def kernel_shares(self, features: Any) -> Floats | None:
+        """If k is a sum of positive semi-definite parts: for each graph, or for all, each part's share of k(G, G).
+
+        It gives the kernel its `profiles`. The finer the parts, the lower the `ceilings`.
+        """
+        return None
+
     def gram(self, rows: Sequence[Graph], columns: Sequence[Graph] | None = None) -> Floats:
         """The kernel itself, not normalised, for every row and column; by default the columns are the rows."""
         return self.kernel_block(self.features(rows), self.features(rows if columns is None else columns))
@@ -76,14 +83,16 @@ class Kernel(Algorithm):
 
     def compare_block(self, rows: _Block, columns: _Block) -> Floats:
         """The normalised kernel of every row and column."""
-        values = self.kernel_block(rows.features, columns.features)
-        if self.normalise == "cosine":
-            values /= np.multiply.outer(np.sqrt(rows.selves), np.sqrt(columns.selves))
-        else:
-            union = np.add.outer(rows.selves, columns.selves)
-            union -= values
-            values /= union
-        return values
+        return self._normalised(self.kernel_block(rows.features, columns.features), rows.selves, columns.selves)
+
+    def profiles(self, block: _Block) -> Floats | None:
+        """Each graph's length in each part of the kernel."""
+        shares = self.kernel_shares(block.features)
+        return None if shares is None else np.sqrt(shares * block.selves[:, None])
+
+    def ceilings(self, rows: Floats, columns: Floats) -> Floats:
+        """By the Cauchy-Schwarz inequality, each part is at most the product of the two lengths."""
+        return self._normalised(rows @ columns.T, *(np.einsum("ij,ij->i", side, side) for side in (rows, columns)))
 
     def explain(self, a: Graph, b: Graph) -> Explanation:
         """The score as attributes are added one at a time, and each node's share of it."""
@@ -96,6 +105,15 @@ class Kernel(Algorithm):
             return Explanation(ladder)
         score = ladder[-1].similarity
         return Explanation(ladder, (_scaled_to_sum(left, score), _scaled_to_sum(right, score)))
+
+    def _normalised(self, values: Floats, row_selves: Floats, column_selves: Floats) -> Floats:
+        if self.normalise == "cosine":
+            values /= np.multiply.outer(np.sqrt(row_selves), np.sqrt(column_selves))
+        else:
+            union = np.add.outer(row_selves, column_selves)
+            union -= values
+            values /= union
+        return values
 
     def _similarity(self, a: Graph, b: Graph) -> float:
         return float(self.compare_block(self.prepare_block([a]), self.prepare_block([b])).clip(0, 1).item())

@@ -1,7 +1,7 @@
 """From structures to scores: reduce, prepare, and score in blocks. Nothing here needs a database."""
 
-from ienet.scoring.block import Block, score_block
-from ienet.scoring.chunk import Chunk, cut_into_chunks
+from ienet.scoring.block import Block, Scoring, score_block
+from ienet.scoring.chunk import Chunk, ProfileRows, cut_into_chunks
 from ienet.scoring.comparing import compare
 from ienet.scoring.comparison import Comparison
 from ienet.scoring.explaining import ExplainedPair, explain
@@ -17,9 +17,11 @@ __all__ = [
     "Coverage",
     "ExplainedPair",
     "LeftOut",
+    "ProfileRows",
     "Reduction",
     "Representation",
     "Scorer",
+    "Scoring",
     "compare",
     "cut_into_chunks",
     "explain",

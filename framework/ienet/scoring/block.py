@@ -1,5 +1,6 @@
 """Scoring one chunk against another: the one function that local threads and cluster workers both run."""
 
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -36,6 +37,10 @@ class Block:
     def layers(self) -> list[Floats]:
         """The similarities and, from a bounded algorithm, the upper bounds."""
         return [self.similarity] if self.upper is None else [self.similarity, self.upper]
+
+
+Scoring = Callable[[Iterable[tuple[Chunk, Chunk]]], Generator[Block, None, None]]
+"""Gives the block of each pair of chunks, in order."""
 
 
 def score_block(rows: Chunk, columns: Chunk) -> Block:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ienet.batches import batches
 from ienet.errors import reason
-from ienet.plugin import Algorithm
+from ienet.plugin import Algorithm, Floats
 from ienet.scoring.representation import LeftOut, Representation
 
 Indices = NDArray[np.intp]
@@ -27,6 +27,13 @@ class Prepared(NamedTuple):
     block: Any
     accepted: list[int]
     refusals: dict[int, str]
+
+
+class ProfileRows(NamedTuple):
+    """The algorithm's profiles of some of a list's graphs."""
+
+    indices: Indices
+    rows: Floats
 
 
 class Chunk:
@@ -51,6 +58,16 @@ class Chunk:
             if left_out not in self._prepared:
                 self._prepared[left_out] = self._prepare(left_out)
             return self._prepared[left_out]
+
+    def prepared_alone(self) -> Prepared:
+        """The members as they are prepared for scoring against each other."""
+        return self.prepared(self.coverage.left_out(self.coverage, self.algorithm.reads()))
+
+    def profiles(self) -> ProfileRows | None:
+        """The profiles of the members that were not refused, if the algorithm gives any."""
+        block, accepted, _ = self.prepared_alone()
+        rows = self.algorithm.profiles(block) if accepted else None
+        return None if rows is None else ProfileRows(self.indices[accepted], rows)
 
     def _prepare(self, left_out: LeftOut) -> Prepared:
         graphs = [member.graph_without(left_out) for member in self.members]

@@ -1,0 +1,84 @@
+"""A few graphs against many stored ones, the most promising first, leaving out those that cannot matter."""
+
+from collections.abc import Generator, Sequence
+from contextlib import closing
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ienet.model.graph import Floats
+from ienet.network.edges import PENALTY, STEPS
+from ienet.network.profiles import Profiles
+from ienet.network.stored import StoredNetwork
+from ienet.scoring import Block, Representation, Scoring, cut_into_chunks
+
+SLACK = 1e-5 * STEPS
+"""Allows for profiles in single precision, and for the last bits of a score."""
+FIRST_STEP = 512
+LARGEST_STEP = 4096
+
+
+class Scan:
+    """Finds each subject's `best` targets, and the graphs against which some subject reaches their cut.
+
+    By default every graph is a target, and none has a cut. An edge with something left out has a merit below zero, so
+    the ceiling of a full comparison holds for it too.
+    """
+
+    def __init__(
+        self,
+        network: StoredNetwork,
+        profiles: Profiles,
+        subjects: Sequence[Representation],
+        keys: Sequence[str],
+        best: int,
+        *,
+        is_target: NDArray[np.bool_] | None = None,
+        cuts: Floats | None = None,
+    ) -> None:
+        self._network, self._profiles, self._keys, self._best = network, profiles, keys, best
+        self._subjects = cut_into_chunks(network.scorer.algorithm, subjects)
+        self._is_target = np.ones(len(keys), bool) if is_target is None else is_target
+        self._cuts = np.full(len(keys), np.inf) if cuts is None else cuts
+        self._bars = np.full((len(subjects), 1), -np.inf)
+        """The merit that each subject's best targets are known to reach."""
+        self._is_scored = np.zeros(len(keys), bool)
+        self._merits = np.full((len(subjects), len(keys)), np.nan)
+        """Until a pair is scored, the most that it could have. NaN if that is not known, or if it failed."""
+        known, stored = profiles.of(keys)
+        for chunk in self._subjects:
+            if len(known) and (own := chunk.profiles()):
+                self._merits[np.ix_(own.indices, known)] = chunk.algorithm.ceilings(own.rows, stored) * STEPS
+
+    def blocks(self, scoring: Scoring) -> Generator[tuple[list[str], Block], None, None]:
+        """Each block that has to be scored, with the keys of its columns."""
+        waiting = np.argsort(-np.nan_to_num(self._merits, nan=np.inf).max(axis=0), kind="stable")
+        step = FIRST_STEP
+        while len(waiting := waiting[self._matters()[waiting]]):
+            yield from self._score(waiting[:step], scoring)
+            waiting, step = waiting[step:], min(2 * step, LARGEST_STEP)
+            ranked = np.nan_to_num(self._merits[:, self._is_scored & self._is_target], nan=-np.inf)
+            if ranked.shape[1] >= self._best:
+                self._bars = np.partition(ranked, -self._best)[:, [-self._best]]
+
+    def mattering(self) -> set[str]:
+        """Once the blocks are scored: the graphs that were sought, and any that failed."""
+        return {self._keys[place] for place in np.flatnonzero(self._matters()).tolist()}
+
+    def _matters(self) -> NDArray[np.bool_]:
+        needed = np.minimum(self._cuts, np.where(self._is_target, self._bars, np.inf))
+        falls_short: NDArray[np.bool_] = np.all(self._merits + SLACK < needed, axis=0)
+        return ~falls_short
+
+    def _score(self, places: NDArray[np.intp], scoring: Scoring) -> Generator[tuple[list[str], Block], None, None]:
+        place_of = {self._keys[place]: place for place in places.tolist()}
+        graphs = self._network.representations(place_of)
+        keys, chunks = list(graphs), cut_into_chunks(self._network.scorer.algorithm, list(graphs.values()))
+        with closing(scoring((rows, columns) for columns in chunks for rows in self._subjects)) as blocks:
+            for block in blocks:
+                names = [keys[column] for column in block.columns.tolist()]
+                columns = list(map(place_of.__getitem__, names))
+                self._merits[np.ix_(block.rows, columns)] = block.similarity * STEPS - PENALTY * len(block.left_out)
+                self._is_scored[columns] = True
+                yield names, block
+        self._profiles.learn(keys, chunks)
