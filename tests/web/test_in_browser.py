@@ -1,7 +1,7 @@
 import csv
 import json
 import re
-from urllib.parse import parse_qs, urlencode, urlsplit
+from urllib.parse import parse_qs, urlencode, urljoin, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -169,6 +169,18 @@ def test_a_structure_is_drawn_tagged_protected_and_edited(page, db):
     press(page, "Save")
     expect(page.locator(".byline")).to_contain_text("Edited")
     assert [listing.timestamp for listing in db.history(id)] == [2**62 + 2, 2**62 + 1]
+
+
+def test_a_box_ticked_before_the_script_loads_can_be_saved(page, db):
+    db.import_documents(ienet.generate("slab-bridge", piers=1))
+    held = []
+    page.route("**/api/structure/solids*", lambda route: route.fulfill(json={"figure": {"data": []}, "undrawable": []}))
+    page.route("**/structure.js*", lambda route: held.append(route))
+    with page.expect_request("**/structure.js*"):
+        page.goto(urljoin(page.url, f"/structure?{urlencode({'id': db.list()[0].id})}"), wait_until="commit")
+    page.get_by_label("Protect deck-1", exact=True).check()
+    held[0].continue_()
+    expect(page.get_by_role("button", name="Save protection")).to_be_enabled()
 
 
 def test_odd_names_stay_text_from_the_catalogue_to_the_download(page, db):

@@ -94,6 +94,11 @@ function showChannels() {
   });
 }
 
+function offerSaving() {
+  const boxes = [...document.querySelectorAll("#elements [type=checkbox]")];
+  if (boxes.some((box) => box.checked !== box.defaultChecked)) byId("protect").disabled = false;
+}
+
 function setTags(change) {
   const tags = [...document.querySelectorAll("[data-tag]")].map(({ dataset }) => dataset.tag);
   attempt(byId("tag-outcome"), async () => {
@@ -112,8 +117,8 @@ byId("tags").addEventListener("click", ({ target }) => {
 byId("elements").addEventListener("submit", (event) => event.preventDefault());
 byId("elements").addEventListener("click", ({ target }) => {
   if (target.matches(".as-link")) showDetails([target.closest("tr").dataset.name]);
-  if (target.matches("[type=checkbox]")) byId("protect").disabled = false;
 });
+byId("elements").addEventListener("change", offerSaving);
 byId("element-filter").addEventListener("input", ({ target }) => {
   for (const row of rows) row.hidden = !row.textContent.toLowerCase().includes(target.value.toLowerCase());
 });
@@ -131,6 +136,8 @@ byId("enlarge").addEventListener("click", () => {
 });
 byId("up").addEventListener("change", showSolids);
 
+// A box may have been ticked while this script was loading.
+offerSaving();
 showGraphs();
 showSolids();
 showChannels();
