@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Integral
 
 MOST_CHOICES_SHOWN = 20
 
@@ -25,6 +26,12 @@ def unknown(kind: str, name: object, choices: Iterable[str]) -> UsageError:
     elif len(known) <= MOST_CHOICES_SHOWN:
         message += f" Choose from: {', '.join(known)}."
     return UsageError(message)
+
+
+def check_whole(name: str, value: object, least: int) -> None:
+    """Refuse anything but a whole number from `least` on."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise UsageError(f"{name} must be a whole number, at least {least}, not {value!r}")
 
 
 def reason(error: BaseException) -> str:

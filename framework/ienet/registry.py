@@ -36,8 +36,7 @@ class Plugin:
         """One line on what it does."""
         if self.provides is None:
             return ""
-        text = self.provides.description if isinstance(self.provides, Form) else self.provides.__doc__
-        return " ".join((text or "").strip().partition("\n\n")[0].split())
+        return first_paragraph(self.provides.description if isinstance(self.provides, Form) else self.provides.__doc__)
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
@@ -49,6 +48,11 @@ class Plugin:
         """What a trainable algorithm can be given for training."""
         is_trainable = isinstance(self.provides, type) and issubclass(self.provides, Trainable)
         return self.provides.trainer.parameters() if is_trainable else ()
+
+
+def first_paragraph(docstring: str | None) -> str:
+    """As one line."""
+    return " ".join((docstring or "").strip().partition("\n\n")[0].split())
 
 
 def plugins() -> list[Plugin]:

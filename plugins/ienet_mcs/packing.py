@@ -1,13 +1,13 @@
 """Connected graphs as the flat arrays that compiled code reads."""
 
 from collections.abc import Sequence
-from hashlib import blake2b
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ienet.plugin import Floats, Graph
+from ienet.plugin.kernel_stack import hashed
 
 Records = Any
 """A structured array, whose fields compiled code reads as attributes."""
@@ -50,13 +50,13 @@ def pack(graphs: Sequence[Graph]) -> Packed:
 
 
 def _nodes_and_links(graph: Graph) -> tuple[Records, Records]:
-    labels = _hashes(graph.labels)
+    labels = hashed(graph.labels).view(np.int64)
     order = np.argsort(labels, kind="stable")
     low, high = graph.edges.T
     # The products wrap round, which mixes the three hashes.
     kinds = np.minimum(labels[low], labels[high]) * 0x2545F4914F6CDD1D + np.maximum(labels[low], labels[high])
     if graph.edge_labels:
-        kinds = kinds * 0x5851F42D4C957F2D + _hashes(graph.edge_labels)
+        kinds = kinds * 0x5851F42D4C957F2D + hashed(graph.edge_labels).view(np.int64)
     kinds = np.tile(kinds, 2)
     tails, heads = np.argsort(order)[np.concatenate([graph.edges, graph.edges[:, ::-1]])].T
     link_order = np.lexsort((heads, kinds, tails))
@@ -65,12 +65,6 @@ def _nodes_and_links(graph: Graph) -> tuple[Records, Records]:
     nodes["label"], nodes["number"], nodes["degree"] = labels[order], order, np.bincount(tails, minlength=len(graph))
     links["kind"], links["node"] = kinds[link_order], heads[link_order]
     return nodes, links
-
-
-def _hashes(texts: Sequence[str]) -> NDArray[np.int64]:
-    """A number for each text that is the same in every block and process."""
-    digests = {text: blake2b(text.encode(), digest_size=8).digest() for text in set(texts)}
-    return np.frombuffer(b"".join(map(digests.__getitem__, texts)), "<i8")
 
 
 def _profiles(labels: NDArray[np.int64], degrees: NDArray[np.uint32], neighbours: NDArray[np.int64]) -> Floats:

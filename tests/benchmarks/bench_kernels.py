@@ -77,11 +77,11 @@ def attributed_kernels_beside_grakel(bridges, folder):
 
 def large_runs(bridges, towers, folder):
     for algorithm, structures, kind, repeats in [
-        ("random-walk", bridges[::2], "bridges", 2),
-        ("graphhopper", bridges, "bridges", 5),
-        ("graphhopper", generated("slab-bridge", 13_500), "generated bridges", 2),
-        ("random-walk", towers, "towers of 2,000 elements", 3),
-        ("graphhopper", towers, "towers of 2,000 elements", 2),
+        ("random-walk", bridges[::2], "bridges", 3),
+        ("graphhopper", bridges, "bridges", 9),
+        ("graphhopper", generated("slab-bridge", 13_500), "generated bridges", 3),
+        ("random-walk", towers, "towers of 2,000 elements", 9),
+        ("graphhopper", towers, "towers of 2,000 elements", 3),
     ]:
         name = f"{algorithm}, {len(structures):,} {kind}"
         # Taking turns keeps a drift in the machine's speed from favouring either.

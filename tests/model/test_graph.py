@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from ienet import IenetError, Structure
 from ienet.model import Graph, Reads, canonical_order, read_model, to_graph
-from ienet.model.draft import Draft
+from ienet.model.graph_draft import GraphDraft
 from ienet.model.to_graph import to_graphs
 from tests.support.graphs import graphs, make_graph, reordered
 from tests.support.models import document, element, ground
@@ -209,5 +209,5 @@ def test_a_graph_does_not_depend_on_those_made_with_it(models, reads):
             name: value.tobytes() if isinstance(value, np.ndarray) else value for name, value in vars(graph).items()
         }
 
-    together = to_graphs([Draft.of(model, reads) for model in models])
+    together = to_graphs([GraphDraft.of(model, reads) for model in models])
     assert list(map(values, together)) == [values(to_graph(model, reads)) for model in models]

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist, pdist
 from ienet.errors import UsageError
 from ienet.generators import generate
 from ienet.model import Reads, read_model, to_graph
-from ienet.plots import graph_view, heatmap, ladder, network_layout, network_map
+from ienet.plots import graph_view, heatmap, ladder, network_map
 from ienet.plots.layout import lay_out
 from ienet.plots.style import categories, looks
 from tests.support.figures import accepted_by_plotly, values
@@ -132,7 +132,8 @@ def test_a_map_draws_each_edge_above_the_threshold_once_and_keeps_still():
 
 def test_like_structures_lie_together():
     classes, scores = classes_and_scores(40)
-    positions = network_layout(40, [(i, j, scores[i, j]) for i in range(40) for j in range(i)])
+    figure = network_map(names(40), [(i, j, scores[i, j]) for i in range(40) for j in range(i)])
+    positions = np.array([by_node(figure, lambda trace, axis=axis: values(trace[axis])) for axis in "xy"]).T
     nearest = (cdist(positions, positions) + 1e9 * np.eye(40)).argmin(axis=1)
     np.testing.assert_array_equal(classes[nearest], classes)
 
@@ -140,7 +141,7 @@ def test_like_structures_lie_together():
 def test_a_large_map_uses_webgl_and_says_what_it_leaves_out():
     rng, count = np.random.default_rng(0), 1500
     edges = np.column_stack([rng.integers(0, count, (40_000, 2)), rng.random(40_000)])
-    figure = network_map(names(count), edges, groups=names(count), positions=rng.random((count, 2)))
+    figure = network_map(names(count), edges, groups=names(count))
     assert {trace["type"] for trace in figure["data"]} == {"scattergl"}
     assert sum(edges_drawn(figure)) == 20_000
     assert "20,000 of" in figure["layout"]["annotations"][0]["text"]

@@ -17,7 +17,7 @@ from ienet.network.status import NetworkStatus, Statuses
 from ienet.plugin import Algorithm, Form, Weights
 from ienet.progress import Progress, silent
 from ienet.scoring.scorer import AlgorithmChoice, Scorer
-from ienet.store.catalogue import Names
+from ienet.store.catalogue import Names, names_in
 from ienet.store.failures import DatabaseError
 from ienet.store.network_records import NetworkRecords
 from ienet.store.store import Store
@@ -91,7 +91,7 @@ class Networks:
         """
         check_name(name)
         scorer = Scorer(self.algorithm(algorithm, {**(parameters or {}), **more_parameters}), form)
-        populations = [population] if isinstance(population, str) else [*(population or ())]
+        populations = names_in(population)
         known = self._store.catalogue.populations()
         for wanted in populations + ([] if against is None else [against]):
             if wanted not in known:

@@ -1,6 +1,6 @@
 """Reading documents from files, folders and archives."""
 
-from ienet.files.checking import Checker, Unparsed
+from ienet.files.checking import Checker, Unparsed, check_population
 from ienet.files.loading import load, load_with_report
 from ienet.files.plugin_formats import DEFAULT_POPULATION
 from ienet.files.reading import read, read_unparsed, validate
@@ -17,6 +17,7 @@ __all__ = [
     "Report",
     "Unparsed",
     "Upload",
+    "check_population",
     "load",
     "load_with_report",
     "read",

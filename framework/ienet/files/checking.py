@@ -10,13 +10,18 @@ from ienet.files.report import Entry
 from ienet.plugin.reader import Refusal
 
 
+def check_population(name: str | None) -> None:
+    """Refuse a name that no document could be given as its population."""
+    fewest, most = ienet_schema.MIN_POPULATION_LENGTH, ienet_schema.MAX_NAME_LENGTH
+    if name is not None and not fewest <= len(name) <= most:
+        raise UsageError(f"a population's name needs {fewest} to {most} characters, not {name!r}")
+
+
 class Checker:
     """Checks documents, after moving them to the population that the user chose, if any."""
 
     def __init__(self, population: str | None, outline: bool) -> None:
-        fewest, most = ienet_schema.MIN_POPULATION_LENGTH, ienet_schema.MAX_NAME_LENGTH
-        if population is not None and not fewest <= len(population) <= most:
-            raise UsageError(f"a population's name needs {fewest} to {most} characters, not {population!r}")
+        check_population(population)
         self.population = population
         self.outline = outline
         self.first_populations: dict[str, str] = {}

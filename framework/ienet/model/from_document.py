@@ -1,17 +1,14 @@
 """From a checked PBSHM document, of any schema version, to a model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from sys import intern
-from typing import Any
 
 from ienet.model.materials import material_properties
 from ienet.model.model import GROUND, UNSPECIFIED, Element, Model, Point, Relationship
 from ienet.model.placement import length_axis, position
-from ienet.model.type_paths import geometry_path, material_path, nested_path
+from ienet.model.type_paths import Json, geometry_path, material_path, nested_path
 from ienet.model.units import METRES, UNITLESS, Scale
 from ienet.model.volume import volume
-
-Json = Mapping[str, Any]
 
 _NO_PROPERTIES = (None, None, None, None)
 # Builds a named tuple from all its fields in half the time of the generated constructor.

@@ -1,15 +1,12 @@
 """The four properties of an element's material: as stated, else mixed from its matrix, else typical of its type."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from ienet.model.model import MaterialProperties
-from ienet.model.type_paths import has_matrix, material_path
+from ienet.model.type_paths import Json, has_matrix, material_path
 from ienet.model.typical_materials import EMBEDDED_SHARE, typical_properties
 from ienet.model.units import KILOGRAMS_PER_CUBIC_METRE, LARGEST, PASCALS, PER_KELVIN, SMALLEST, celsius
-
-Json = Mapping[str, Any]
 
 ROOM_CELSIUS = 20.0
 SCHEMA_PROPERTIES = {

@@ -2,12 +2,10 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
 
 from ienet.model.model import Point
+from ienet.model.type_paths import Json
 from ienet.model.units import LARGEST, Scale, radians
-
-Json = Mapping[str, Any]
 
 AXES: Mapping[str, Point] = {"x": (1.0, 0.0, 0.0), "y": (0.0, 1.0, 0.0), "z": (0.0, 0.0, 1.0)}
 

@@ -4,10 +4,9 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from ienet.model.type_paths import Json
 from ienet.model.units import Scale
 from ienet.model.volume import volume
-
-Json = Mapping[str, Any]
 
 
 def resized(geometry: Json, path: str, scale: Scale, target: float, axis: str | None) -> dict[str, Any]:

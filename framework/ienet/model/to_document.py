@@ -1,7 +1,7 @@
 """From a reduced model back to a PBSHM document."""
 
 import pickle
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from operator import mul
 from typing import Any
 
@@ -11,10 +11,9 @@ from ienet.model.materials import SCHEMA_PROPERTIES
 from ienet.model.model import GROUND, Element, MaterialProperties, Model, Point, Relationship
 from ienet.model.placement import position
 from ienet.model.resizing import resized, unmeasured
-from ienet.model.type_paths import has_matrix, nest
+from ienet.model.type_paths import Json, has_matrix, nest
 from ienet.model.units import METRES, UNITLESS, Scale
 
-Json = Mapping[str, Any]
 Piece = tuple[Element, Json]
 """An element of the source, as read and as written."""
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ienet.model.draft import Draft
 from ienet.model.filling import Indices, Mask, fill_gaps
 from ienet.model.graph import NEUTRAL_PROPERTIES, Floats, Graph
+from ienet.model.graph_draft import GraphDraft
 from ienet.model.model import MATERIAL_PROPERTIES, Model
 from ienet.model.reads import Reads
 from ienet.model.rounding import rounded
@@ -18,10 +18,10 @@ from ienet.model.rounding import rounded
 
 def to_graph(model: Model, reads: Reads) -> Graph:
     """The model's graph, with missing values filled in."""
-    return to_graphs([Draft.of(model, reads)])[0]
+    return to_graphs([GraphDraft.of(model, reads)])[0]
 
 
-def to_graphs(drafts: Sequence[Draft], *, rounding: bool = False) -> list[Graph]:
+def to_graphs(drafts: Sequence[GraphDraft], *, rounding: bool = False) -> list[Graph]:
     """The graphs of some drafts that were made with the same Reads. They are views of shared arrays."""
     if not drafts:
         return []

@@ -1,16 +1,14 @@
 """The volume of material in an element, from its geometry."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 from ienet.model import sections
 from ienet.model.sections import SOLID
-from ienet.model.type_paths import SEPARATOR
+from ienet.model.type_paths import SEPARATOR, Json
 from ienet.model.units import LARGEST, SMALLEST, Scale, radians
 
-Json = Mapping[str, Any]
 Area = Callable[..., float]
 
 _FLANGED = ("width", "height", "webThickness", "flangeThickness")
@@ -47,6 +45,17 @@ def volume(geometry: Json, path: str, scale: Scale) -> float | None:
     return None
 
 
+def plain_shape(shape: str, dimensions: Json) -> str:
+    """The shape, with ``other`` taken as whichever plain one its dimensions describe."""
+    return shape if shape != "other" else "circular" if "radius" in dimensions else "rectangular"
+
+
+def opening(dimensions: Json) -> float:
+    """The angle between an L-beam's legs, in radians: a right angle unless a possible one is given."""
+    angle = radians(dimensions["angle"])
+    return angle if angle and 0 < angle <= math.pi else math.pi / 2
+
+
 @cache
 def _formula(path: str) -> tuple[Callable[[Json, str, bool, Scale], float], str, bool]:
     root, method, shape, *_ = (*path.split(SEPARATOR), "other", "other")
@@ -80,15 +89,13 @@ def _section(face: Json, shape: str, hollow: bool, scale: Scale) -> tuple[Area, 
         chord = _measure(profile["dimensions"], "chordLength", scale)
         area, sizes = sections.aerofoil, [chord, chord * int(profile["value"][-2:]) / 100]
     else:
-        if shape == "other":
-            shape = "circular" if "radius" in dimensions else "rectangular"
-        elif shape == "i-beam" and face["type"]["name"] == "beam":
+        shape = plain_shape(shape, dimensions)
+        if shape == "i-beam" and face["type"]["name"] == "beam":
             shape = "lettered i-beam"
         area, names = _SECTIONS[shape]
         sizes = [_measure(dimensions, name, scale) for name in names]
     if shape == "l-beam":
-        opening = radians(dimensions["angle"])
-        sizes.append(opening if opening and 0 < opening <= math.pi else math.pi / 2)
+        sizes.append(opening(dimensions))
     elif hollow:
         sizes.append(_measure(dimensions, "thickness", scale))
     return area, sizes
@@ -104,7 +111,7 @@ def _prism(geometry: Json, shape: str, hollow: bool, scale: Scale) -> float:
 def _plate(geometry: Json, shape: str, _hollow: bool, scale: Scale) -> float:
     dimensions = geometry["dimensions"]
     thickness = _measure(dimensions, "thickness", scale)
-    if shape == "circular" or (shape == "other" and "radius" in dimensions):
+    if plain_shape(shape, dimensions) == "circular":
         return thickness * sections.circle(_measure(dimensions, "radius", scale))
     return thickness * _measure(dimensions, "length", scale) * _measure(dimensions, "width", scale)
 

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from itertools import islice, takewhile
-from numbers import Integral
 
 import numpy as np
 
 from ienet.batches import in_parts
-from ienet.errors import IenetError, UsageError, unknown
+from ienet.errors import IenetError, check_whole, unknown
 from ienet.network.edges import Edge, best_first, check_threshold, merit, rounded
 from ienet.network.membership import mark_of
 from ienet.network.profiles import Profiles
@@ -17,7 +16,7 @@ from ienet.network.sources import Nearest, Source
 from ienet.network.stored import StoredNetwork
 from ienet.progress import Progress
 from ienet.scoring import Representation, score_on_threads
-from ienet.store.catalogue import Names
+from ienet.store.catalogue import Names, names_in
 from ienet.structure import Structure
 
 IDS_CHECKED_AT_ONCE = 200
@@ -29,9 +28,7 @@ class Sieve:
 
     def __init__(self, network: StoredNetwork, population: Names, tags: Names, with_data: bool) -> None:
         self._store, self._with_data = network.store, with_data
-        self._populations, self._tags = (
-            {names} if isinstance(names, str) else set(names or ()) for names in (population, tags)
-        )
+        self._populations, self._tags = (set(names_in(names)) for names in (population, tags))
         catalogue = network.store.catalogue
         for kind, names, known in (
             ("population", self._populations, catalogue.populations),
@@ -82,8 +79,7 @@ class Search:
 
     def nearest(self, k: int, threshold: float | None) -> Nearest:
         """The best `k` sources."""
-        if isinstance(k, bool) or not isinstance(k, Integral) or k < 1:
-            raise UsageError(f"k must be a whole number, at least 1, not {k!r}")
+        check_whole("k", k, 1)
         if threshold is not None:
             check_threshold(threshold)
         network, k = self._network, min(int(k), MOST_SOURCES)

@@ -23,7 +23,7 @@ class _Table(NamedTuple):
 
 
 class Profiles:
-    """A cache. A profile depends on the graph key alone, so none is ever out of date."""
+    """A cache. A profile depends on the graph key and the algorithm's version alone, so none is ever out of date."""
 
     def __init__(self, network: StoredNetwork) -> None:
         self._blobs, self._blob_key = network.store.blobs, f"{blob_prefix(network.record)}profiles"

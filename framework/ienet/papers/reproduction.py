@@ -4,13 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import version
-from numbers import Integral
 from os import PathLike
 from typing import Any, NamedTuple
 
 from ienet.atomic import replacing
 from ienet.display import Displayed, html_table, html_text
-from ienet.errors import UsageError
+from ienet.errors import check_whole
 from ienet.papers.attributes import attribute_ladder, sweep_of_c, thresholds
 from ienet.papers.author_bias import against_forms, as_written
 from ienet.papers.authors_data import AuthorsData, read_authors_data
@@ -91,8 +90,7 @@ def reproduce(
     The seed fixes the generated structures, the sample of the authors' bridges and the training. A `quick` run is
     for trying the report out. Without the extra ``gmn``, the two experiments that need it say so.
     """
-    if not isinstance(seed, Integral) or seed < 0:
-        raise UsageError(f"the seed must be a whole number, at least 0, not {seed!r}")
+    check_whole("the seed", seed, 0)
     seed, effort = int(seed), QUICK if quick else FULL
     authors = AuthorsData() if data is None else read_authors_data(data, effort.bridges, seed, progress)
     toys = stand_in_toys(seed)

@@ -8,7 +8,7 @@ from ienet.plots.graph_view import graph_view
 from ienet.plots.heatmap import heatmap
 from ienet.plots.html import html_fragment, html_page
 from ienet.plots.ladder import ladder
-from ienet.plots.network_map import network_layout, network_map
+from ienet.plots.network_map import network_map
 from ienet.plots.solid_view import SolidView, Undrawable, solid_view
 from ienet.plots.style import PALETTE, Figure, figure, literal
 
@@ -24,7 +24,6 @@ __all__ = [
     "html_page",
     "ladder",
     "literal",
-    "network_layout",
     "network_map",
     "solid_view",
 ]

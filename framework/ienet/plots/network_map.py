@@ -36,13 +36,6 @@ EDGE_SHADES = ((0.5, 0.2), (0.8, 0.35), (np.inf, 0.55))
 """The opacity of edges below each similarity."""
 
 
-def network_layout(count: int, edges: ArrayLike) -> Floats:
-    """Positions of shape (count, 2) for `network_map`, from rows of (node, node, similarity)."""
-    pairs, scores = _distinct(edges)
-    pulling = _ranks(pairs, scores) < PULLING_EDGES
-    return lay_out(count, pairs[pulling], SHORTEST_EDGE + 1 - scores[pulling])
-
-
 def network_map(
     names: Sequence[str],
     edges: ArrayLike,
@@ -50,20 +43,19 @@ def network_map(
     sizes: Sequence[int] | None = None,
     groups: Sequence[str] | None = None,
     threshold: float = 0.0,
-    positions: ArrayLike | None = None,
     webgl: bool | None = None,
 ) -> Figure:
     """A node for each name, coloured by its group, with an area that grows with the structures it stands for.
 
     `edges` are rows of (node index, node index, similarity), in either direction or both. Those of `threshold` or
-    more are drawn, but all of them decide the layout, so nodes keep still as the threshold moves. Pass the `positions`
-    of `network_layout` to lay a network out only once. Large maps use WebGL unless `webgl` says otherwise.
-    Each point's ``customdata`` is its node's index.
+    more are drawn, but all of them decide the layout, so nodes keep still as the threshold moves. Large maps
+    use WebGL unless `webgl` says otherwise. Each point's ``customdata`` is its node's index.
     """
     count = len(names)
-    places = network_layout(count, edges) if positions is None else np.asarray(positions, np.float64).reshape(-1, 2)
     kind = "scattergl" if (count >= WEBGL_FROM if webgl is None else webgl) else "scatter"
     pairs, scores = _distinct(edges)
+    pulling = _ranks(pairs, scores) < PULLING_EDGES
+    places = lay_out(count, pairs[pulling], SHORTEST_EDGE + 1 - scores[pulling])
     pairs, scores = pairs[scores >= threshold], scores[scores >= threshold]
     note = ""
     if len(pairs) > MOST_EDGES_DRAWN:

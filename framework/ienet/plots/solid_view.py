@@ -10,8 +10,9 @@ from ienet.errors import unknown
 from ienet.model.graph import Floats
 from ienet.model.model import GROUND
 from ienet.model.placement import position
+from ienet.model.type_paths import Json
 from ienet.model.units import METRES, UNITLESS, Scale
-from ienet.plots.solids import LARGEST, CannotDraw, Json, Solid, solid
+from ienet.plots.solids import LARGEST, CannotDraw, Solid, solid
 from ienet.plots.style import FAINT, GREY, Figure, empty_figure, figure, literal, looks, packed, segments
 
 THINNEST_SEEN = 1 / 400

@@ -4,7 +4,6 @@ An element's coordinates are the least corner of its bounding box before rotatio
 about x, then the new y, then the new z. A tapered element's faces are offset from that corner.
 """
 
-from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from math import pi
@@ -15,11 +14,11 @@ from numpy.typing import NDArray
 
 from ienet.model.graph import Floats
 from ienet.model.placement import AXES, position, rotated
-from ienet.model.type_paths import SEPARATOR, geometry_path
+from ienet.model.type_paths import SEPARATOR, Json, geometry_path
 from ienet.model.units import Scale, radians
+from ienet.model.volume import opening, plain_shape
 from ienet.plots import outlines
 
-Json = Mapping[str, Any]
 Triangles = NDArray[np.int32]
 
 SPHERE_RINGS = 9
@@ -104,7 +103,7 @@ def _dimensioned(geometry: Json, path: str, scale: Scale) -> _Shape:
     if shape == "sphere":
         return _sphere(size("radius"))
     if method == "plate":
-        if shape == "circular" or (shape == "other" and "radius" in dimensions):
+        if plain_shape(shape, dimensions) == "circular":
             discs = {"length": dimensions.get("thickness", {}), "radius": dimensions.get("radius", {})}
             rings = outlines.outline("circular", size, 0)
             return _lofted(rings, rings, size("thickness"), _axes(discs), None)
@@ -149,14 +148,12 @@ def _section(face: Json, shape: str, scale: Scale, *, is_blend: bool) -> list[Fl
         return [outlines.aerofoil(digits, _measure(dimensions, scale)("chordLength"), twist or 0.0)]
     dimensions = face.get("dimensions", {})
     size = _measure(dimensions, scale)
-    if shape == "other":
-        shape = "circular" if "radius" in dimensions else "rectangular"
+    shape = plain_shape(shape, dimensions)
     if is_blend and shape in ("cylinder", "circular"):
         return [outlines.circle(size("radius"), outlines.AEROFOIL_POINTS)]
     if is_blend:
         return [outlines.dense_rectangle(size("height"), size("width"))]
-    opening = radians(dimensions["angle"]) if shape == "l-beam" else None
-    return outlines.outline(shape, size, opening if opening and 0 < opening <= pi else pi / 2)
+    return outlines.outline(shape, size, opening(dimensions) if shape == "l-beam" else pi / 2)
 
 
 def _axes(dimensions: Json) -> list[int]:

@@ -27,7 +27,7 @@ class Algorithm(Parameterised):
 
     name: ClassVar[str]
     version: ClassVar[str] = "1"
-    """Change it whenever scores change: stored networks then show as stale."""
+    """Change it whenever scores or profiles change: stored networks then show as stale."""
     bounded: ClassVar[bool] = False
     """Whether scores come as `Bounded`."""
     block_size: ClassVar[int] = 64

@@ -41,9 +41,9 @@ class Stack:
         low, high = np.concatenate(edges).T + np.repeat(starts[:-1], list(map(len, edges)))
         joints = np.zeros(len(low), np.uint64)
         if any(graph.edge_labels for graph in graphs):
-            joints = _hashed(graph.edge_labels or () for graph in graphs)
+            joints = hashed(chain.from_iterable(graph.edge_labels or () for graph in graphs))
         owners = np.repeat(np.arange(len(graphs)), sizes)
-        labels = _hashed(graph.labels for graph in graphs)
+        labels = hashed(chain.from_iterable(graph.labels for graph in graphs))
         return cls(starts, owners, labels, np.append(low, high), np.append(high, low), np.tile(joints, 2))
 
     def refined(self, colours: Colours) -> Colours:
@@ -84,7 +84,8 @@ def scrambled(values: Colours) -> Colours:
     return values ^ (values >> np.uint64(31))
 
 
-def _hashed(groups: Iterable[Sequence[str]]) -> Colours:
-    texts = list(chain.from_iterable(groups))
-    hashes = {text: int.from_bytes(blake2b(text.encode(), digest_size=8).digest()) for text in set(texts)}
+def hashed(labels: Iterable[str]) -> Colours:
+    """The colour of each label."""
+    texts = list(labels)
+    hashes = {text: int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "little") for text in set(texts)}
     return np.fromiter(map(hashes.__getitem__, texts), np.uint64, len(texts))

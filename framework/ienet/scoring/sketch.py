@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import NamedTuple, Self
 
 from ienet.errors import IenetError, reason
-from ienet.model.draft import Draft
+from ienet.model.graph_draft import GraphDraft
 from ienet.model.model import Model
 from ienet.model.reads import Reads
 from ienet.model.to_graph import to_graphs
@@ -17,7 +17,7 @@ class Sketch(NamedTuple):
     """A representation whose graphs are still drafts."""
 
     undecided: tuple[str, ...]
-    drafts: tuple[Draft, ...]
+    drafts: tuple[GraphDraft, ...]
     skipped: tuple[tuple[str, ...], ...]
     """For each draft after the first, the rules that it was reduced without."""
 
@@ -27,16 +27,16 @@ class Sketch(NamedTuple):
         try:
             reduced = form.reduce(model)
             skipped = _optional_rules(form, reduced) if reduced.moves else ()
-            drafts = [Draft.of(reduced, reads)]
+            drafts = [GraphDraft.of(reduced, reads)]
             for rules in skipped:
-                drafts.append(Draft.of(form.reduce(model, without=rules), reads))
+                drafts.append(GraphDraft.of(form.reduce(model, without=rules), reads))
         except Exception as error:
             raise IenetError(f"cannot be reduced to the form {form.name!r}: {reason(error)}") from error
         return cls(tuple(sorted(reduced.undecided)), tuple(drafts), skipped)
 
     def as_written(self) -> Hashable:
         """Far cheaper than the graph key, but equal only where the nodes and edges are also in the same order."""
-        return self.undecided, self.skipped, *map(Draft.without_names, self.drafts)
+        return self.undecided, self.skipped, *map(GraphDraft.without_names, self.drafts)
 
 
 def represent_all(sketches: Sequence[Sketch]) -> list[Representation]:

@@ -250,6 +250,11 @@ def _usable(listing: Listing) -> Listing:
     return listing
 
 
+def names_in(names: Names) -> list[str]:
+    """`texts`, where None stands for no names."""
+    return [] if names is None else texts(names)
+
+
 def texts(names: str | Iterable[Any]) -> list[str]:
     """One name or several, as a list. Anything but text is refused: it could act as a query operator or a pattern."""
     listed = [names] if isinstance(names, str | dict) or not isinstance(names, Iterable) else list(names)

@@ -3,12 +3,11 @@
 import time
 from collections.abc import Sequence
 from dataclasses import asdict
-from numbers import Integral
 from random import Random
 from typing import Any
 
 from ienet import registry
-from ienet.errors import IenetError, UsageError
+from ienet.errors import IenetError, UsageError, check_whole
 from ienet.model import Graph, Reads
 from ienet.plugin import Form, Trainable, Trainer, Weights
 from ienet.progress import Progress, silent
@@ -49,8 +48,7 @@ def train(
     started = time.perf_counter()
     trainable = _trainable(algorithm)
     lens = Lens(trainer(trainable, **parameters), registry.form(form))
-    if not isinstance(seed, Integral) or seed < 0:
-        raise UsageError(f"the seed must be a whole number, at least 0, not {seed!r}")
+    check_whole("the seed", seed, 0)
     seed = int(seed)
     given, given_references = as_structures(structures), [] if against is None else as_structures(against)
     if not given or (against is not None and not given_references):
@@ -65,7 +63,12 @@ def train(
     _check_described(lens.trainer.reads(), examples.training.graphs)
 
     learned = lens.trainer.train(examples, seed, progress)
-    origin = {"algorithm": trainable.name, "form": lens.form.name, "seed": seed, "options": lens.trainer.settings()}
+    origin: dict[str, Any] = {
+        "algorithm": trainable.name,
+        "form": lens.form.name,
+        "seed": seed,
+        "options": lens.trainer.settings(),
+    }
     weights = Weights(learned.arrays, {**learned.settings, **origin, "reads": asdict(lens.trainer.reads())})
 
     rows, columns = [each.graph for each in retold.test], [each.graph for each in references] or None

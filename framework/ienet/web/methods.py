@@ -51,14 +51,13 @@ def describe_plugins() -> list[dict[str, Any]]:
     """Every installed plugin, with all that a form needs to ask for its parameters."""
     described = []
     for plugin in registry.plugins():
-        is_trained = isinstance(plugin.provides, type) and issubclass(plugin.provides, Trainable)
         facts = {name: getattr(plugin, name) for name in ("name", "version", "origin", "summary", "error")}
         described.append(
             {
                 "kind": "form" if isinstance(plugin.provides, Form) else plugin.kind,
                 **facts,
                 "parameters": list(map(_described, plugin.parameters)),
-                "training": list(map(_described, plugin.provides.trainer.parameters())) if is_trained else None,
+                "training": list(map(_described, plugin.training_parameters)) or None,
             }
         )
     return described

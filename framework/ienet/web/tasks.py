@@ -29,14 +29,16 @@ LONGEST_PROBLEM = 500
 
 def import_uploads(db: Database, progress: Progress, job: Json) -> Outcome:
     """Import uploaded files, or only check them."""
+    settings = {name: job[name] for name in ("population", "reference", "dry_run")}
     with saved_uploads(upload_folder(db.settings.home, job["upload"]), job["files"]) as uploads:
-        entries = files.read(uploads, population=job["population"], outline=job["reference"], progress=progress)
         ids: list[str] = []
         if job["as_edit"]:
-            entries = _as_new_versions(db, entries, ids)
-        report = db.import_entries(entries, reference=job["reference"], dry_run=job["dry_run"], progress=progress)
+            entries = files.read(uploads, population=job["population"], outline=job["reference"], progress=progress)
+            edits = _as_new_versions(db, entries, ids)
+            report = db.import_entries(edits, reference=job["reference"], dry_run=job["dry_run"], progress=progress)
+        else:
+            report = db.import_files(uploads, **settings, progress=progress)
         texts = editable_texts(uploads, (finding.source for finding in report.refused[:MOST_FINDINGS]))
-    settings = {name: job[name] for name in ("population", "reference", "dry_run")}
     result = {
         **report.to_json(),
         **settings,
@@ -80,7 +82,7 @@ def protect_elements(db: Database, progress: Progress, job: Json) -> Outcome:
 def remove_structures(db: Database, progress: Progress, job: Json) -> Outcome:
     """Remove those of the structures that are still there. Their channel data stays."""
     wanted = set(job["ids"])
-    db.remove(*(listing.id for listing in db.list() if listing.id in wanted), progress=progress)
+    db.remove(*(listing.id for listing in db.store.catalogue.entries(ids=wanted)), progress=progress)
     return f"{len(wanted):,} removed.", {}
 
 

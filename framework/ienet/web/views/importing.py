@@ -38,8 +38,7 @@ def upload() -> ResponseReturnValue:
     if not uploads:
         raise UsageError("send at least one file, as the multipart field 'file'")
     options = {name: given.flag(name) for name in ("reference", "dry_run", "as_edit")}
-    # Reading nothing is enough to have the population's name checked.
-    files.validate(population=(population := given.text("population")))
+    files.check_population(population := given.text("population"))
     what = str(uploads[0].filename)[:LONGEST_TITLE] if len(uploads) == 1 else f"{len(uploads):,} files"
     kind = "check" if options["dry_run"] else "import"
     title = f"{'Save' if options['as_edit'] and kind == 'import' else kind.title()} {what}"

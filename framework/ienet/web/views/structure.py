@@ -119,7 +119,7 @@ def _described(reduction: Reduction) -> dict[str, Any]:
     rules = [
         {
             "name": rule.name,
-            "summary": " ".join((rule.__doc__ or "").partition("\n\n")[0].split()),
+            "summary": registry.first_paragraph(rule.__doc__),
             "undecided": rule.name in model.undecided,
             "moves": [move._asdict() for move in model.moves if move.rule == rule.name],
         }

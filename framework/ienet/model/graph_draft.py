@@ -12,7 +12,7 @@ from ienet.model.reads import Reads, normal_labels
 _members = attrgetter("members")
 
 
-class Draft(NamedTuple):
+class GraphDraft(NamedTuple):
     """A graph before its arrays are made and its gaps are filled, which is far quicker for many graphs at once."""
 
     names: tuple[str, ...]
