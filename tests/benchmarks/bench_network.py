@@ -66,6 +66,8 @@ def describe(name, measured, most_memory=None, most_for_adding=None):
     detail = f"of a build; import and update take {duration(adding)}"
     yield Measurement(f"Adding one: {name}", 100 * adding / build, "%", detail, at_most=most_for_adding)
     yield Measurement(f"nearest: {name}", measured["nearest"] * 1e3, "ms", "10 sources; the median of 200 stored ids")
+    detail = "10 sources; the median of 5 bridges"
+    yield Measurement(f"nearest of a structure that is not stored: {name}", measured["stranger"] * 1e3, "ms", detail)
 
 
 def against_compare(home):
@@ -101,6 +103,8 @@ def measure(home, count, algorithm, form):
         measured = {"build": build, "memory": peak_memory(), "graphs": network.status().graphs, **size_of_network(db)}
         ids = db.store.catalogue.select()
         measured["nearest"] = median(best_time(lambda id=id: network.nearest(id), 1) for id in ids[:: len(ids) // 200])
+        strangers = map(ienet.Structure.from_checked, ienet.generate("slab-bridge", 5, seed=1, piers="4-6", columns=2))
+        measured["stranger"] = median(best_time(partial(network.nearest, one), 1) for one in strangers)
         measured["adding"] = time_to_add_a_new_graph(db, network)
         for part in ("networks", "members", "graphs", "edges"):
             db.store.own(part).drop()

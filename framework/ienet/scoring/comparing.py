@@ -51,7 +51,7 @@ def compare(
             done += block.similarity.size * (1 + is_mirrored)
             progress("scoring", done, len(rows.graphs) * len(columns.graphs))
     similarity, *bounds = (layer.finished(threads) for layer in layers)
-    left_out = find_omissions(rows.by_coverage(), columns.by_coverage(), scorer.reads)
+    left_out = find_omissions(rows.by_coverage, columns.by_coverage, scorer.reads)
     return Comparison(rows.ids, columns.ids, similarity, bounds[0] if bounds else None, left_out, scorer.describe())
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -42,6 +43,7 @@ class Side:
         self.first_of: Indices = np.unique(self.graph_of, return_index=True)[1]
         """For each graph, the place of the first structure behind it."""
 
+    @cached_property
     def by_coverage(self) -> dict[Coverage, list[str]]:
         """The ids, grouped by what their models describe."""
         coverages, groups = [graph.coverage for graph in self.graphs], defaultdict(list)
