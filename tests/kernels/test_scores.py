@@ -117,7 +117,8 @@ def test_material_is_left_out_where_one_has_none(algorithm):
     explained = ienet.explain(chain(4, volume=3), outline, algorithm=algorithm)
     assert explained.left_out == ("material",)
     assert [step.name for step in explained.explanation.ladder] == ["topology", "types", "sizes"]
-    assert explained.similarity == score(chain(4, volume=3), chain(5), algorithm, attributes="size")
+    by_size = score(chain(4, volume=3), chain(5), algorithm, attributes="size")
+    assert explained.similarity == pytest.approx(by_size, abs=1e-14)
 
 
 @pytest.mark.parametrize("algorithm", ["wl", "random-walk"])

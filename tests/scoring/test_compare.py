@@ -1,4 +1,6 @@
 import csv
+from copy import deepcopy
+from random import Random
 from typing import ClassVar
 
 import numpy as np
@@ -9,7 +11,9 @@ from hypothesis import strategies as st
 import ienet
 from ienet.errors import IenetError, UsageError
 from ienet.plugin import Algorithm, Bounded, Reads
+from ienet.progress import silent
 from ienet.scoring import Representation, Scorer, score_on_threads
+from ienet.scoring.side import Side
 from tests.support.models import chain
 
 
@@ -77,6 +81,17 @@ def test_graphs_identical_in_what_is_read_are_scored_once(base):
 
     ienet.compare([chain(2 + n % 2, f"c{n}", volume=n + 1) for n in range(20)], algorithm=Counting)
     assert sorted(Counting.pairs) == [[2, 2], [2, 3], [3, 3]]
+
+
+def test_graphs_written_in_another_order_are_scored_once():
+    structures = []
+    for document in ienet.generate("slab-bridge", 6, piers="1-2"):
+        for seed in range(3):
+            structures.append(copy := deepcopy(document) | {"name": f"{document['name']}-{seed}"})
+            Random(seed).shuffle(copy["models"]["irreducibleElement"]["elements"])
+    side = Side(Scorer(SizeRatio(), "none"), list(map(ienet.Structure.from_document, structures)), silent)
+    assert len(side.graphs) == 6
+    assert all(len(set(twins)) == 1 for twins in side.graph_of.reshape(6, 3).tolist())
 
 
 @pytest.mark.parametrize("base", [SizeRatio, Unmerged])

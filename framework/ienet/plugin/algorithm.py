@@ -33,8 +33,8 @@ class Algorithm(Parameterised):
     block_size: ClassVar[int] = 64
     """The most graphs on one side of a block."""
     merge_identical: ClassVar[bool] = True
-    """Whether `ienet.compare` puts graphs in canonical order, to score identical ones once. Turn it off only if scoring
-    costs less than that; graphs that were written alike are then still scored once."""
+    """Whether `ienet.compare` puts graphs that look alike in canonical order, to score identical ones once. Turn it off
+    only if scoring costs less than that; graphs that were written alike are then still scored once."""
 
     labels: str = parameter(
         "context",

@@ -8,6 +8,7 @@ import numpy as np
 
 from ienet.batches import batches
 from ienet.collector import collector_paused
+from ienet.model import Graph
 from ienet.progress import Progress
 from ienet.scoring.chunk import Indices
 from ienet.scoring.representation import Coverage, Representation
@@ -31,6 +32,8 @@ class Side:
         self._numbers: dict[Hashable, int] = {}
         """Of the distinct sketches."""
         self._graph_of_sketch: list[int] = []
+        self._first_alike: dict[Hashable, int] = {}
+        self._in_order: set[int] = set()
         self._by_key: dict[str, int] = {}
 
         # Blocks of graphs of like size waste the least on padding. The largest come first, to finish evenly.
@@ -61,9 +64,19 @@ class Side:
 
     def _index(self, graph: Representation) -> int:
         index = len(self.graphs)
-        if self._merges:
+        # Canonical order is costly, and of use only once two graphs could be identical.
+        if self._merges and (first := self._first_alike.setdefault(_likeness(graph.graph), index)) != index:
+            if first not in self._in_order:
+                self._in_order.add(first)
+                self.graphs[first] = self.graphs[first].canonical()
+                self._by_key[self.graphs[first].key] = first
             graph = graph.canonical()
             index = self._by_key.setdefault(graph.key, index)
         if index == len(self.graphs):
             self.graphs.append(graph)
         return index
+
+
+def _likeness(graph: Graph) -> Hashable:
+    """Equal for identical graphs, in any order."""
+    return len(graph), len(graph.edges), graph.volumes is None or hash(np.sort(graph.volumes).tobytes())
