@@ -40,7 +40,7 @@ def narrowed(
     subjects |= network.representations(key for key in new if key not in graphs)
     scan, done = Scan(network, profiles, list(subjects.values()), keys, room, is_target=is_target, cuts=bars), 0
     with closing(scan.blocks(scoring)) as blocks:
-        for _, block in blocks:
+        for block in blocks:
             done += block.similarity.size
             progress(f"Finding the graphs to score for {network.name}", done, None)
     wanted = scan.mattering().union(new)

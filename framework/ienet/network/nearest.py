@@ -41,8 +41,6 @@ class Sieve:
 
     def all_passing(self, ids: Iterable[str]) -> Iterator[str]:
         """`passing`, for when most of the network's ids will be asked for."""
-        if self.passes_all:
-            return iter(ids)
         selected = set(self._store.catalogue.select(population=self._populations, tags=self._tags))
         among = filter(selected.__contains__, ids)
         return self.passing(among) if self._with_data else among
@@ -107,21 +105,28 @@ class Search:
         if not (whole := network.is_whole(kept)):
             # An edge that was not kept may tie with the last one, and lead to an earlier id.
             edges = edges[: next(place for place, edge in enumerate(edges) if merit(edge) == kept["cut"])]
-        most = None
-        if self._sieve.passes_all:
-            # Every graph stands for a structure, and only one structure is the subject itself.
-            most = k + 1
-            edges = edges[:most] + list(takewhile(lambda edge: merit(edge) == merit(edges[k]), edges[most:]))
-        ranked = self._ranked(edges, network.contents.targets_of((edge["graph"] for edge in edges), most))
-        found = [(id, ranked[id]) for id in islice(self._sieve.passing(ranked), k)]
+        found = self._best_of(edges, k)
         if not (whole or len(found) == k):
             return None
         self._failures = [failure["reason"] for failure in kept["failures"]]
         return found
 
+    def _best_of(self, edges: list[Edge], k: int) -> list[tuple[str, Edge]]:
+        """The first `k` sources that the edges, which come best first, lead to."""
+        most = None
+        if self._sieve.passes_all:
+            # Every graph stands for a structure, and only one structure is the subject itself.
+            most = k + 1
+            edges = edges[:most] + list(takewhile(lambda edge: merit(edge) == merit(edges[k]), edges[most:]))
+        ranked = self._ranked(edges, self._network.contents.targets_of((edge["graph"] for edge in edges), most))
+        return [(id, ranked[id]) for id in islice(self._sieve.passing(ranked), k)]
+
     def _from_new_scores(self, k: int) -> list[tuple[str, Edge]]:
         network = self._network
         self._progress(self._stage, 0, None)
+        if self._sieve.passes_all:
+            targets, _ = network.records.keys(network.name)
+            return self._best_of(sorted(self._edges_to(sorted(targets), k + 1), key=best_first), k)
         graph_of = {one.structure: one.graph for one in network.contents.members() if one.target and one.graph}
         graph_of.pop(self._id, None)
         ids: dict[str, list[str]] = {}
@@ -136,7 +141,8 @@ class Search:
         graph = self._graph or network.representations([self._key]).get(self._key)
         graph = graph or network.scorer.represent(network.store.catalogue.structure(self._id))
         with closing(Scan(network, Profiles(network), [graph], keys, k).blocks(score_on_threads)) as blocks:
-            for names, block in blocks:
+            for block in blocks:
+                names = [keys[column] for column in block.columns.tolist()]
                 self._failures = self._failures or list(block.failures.values())
                 scores, *uppers = (rounded(layer[0]).tolist() for layer in block.layers)
                 for place in np.flatnonzero(~np.isnan(scores)).tolist():

@@ -1,21 +1,25 @@
 """A few graphs against many stored ones, the most promising first, leaving out those that cannot matter."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
+from itertools import tee
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ienet.batches import in_parts
 from ienet.model.graph import Floats
 from ienet.network.edges import PENALTY, STEPS
 from ienet.network.profiles import Profiles
 from ienet.network.stored import StoredNetwork
-from ienet.scoring import Block, Representation, Scoring, cut_into_chunks
+from ienet.scoring import Block, Chunk, Representation, Scoring, cut_into_chunks
+from ienet.scoring.chunk import Indices
 
 SLACK = 1e-5 * STEPS
 """Allows for profiles in single precision, and for the last bits of a score."""
 FIRST_STEP = 512
 LARGEST_STEP = 4096
+GRAPHS_IN_A_READ = 512
 
 
 class Scan:
@@ -50,8 +54,8 @@ class Scan:
             if len(known) and (own := chunk.profiles()):
                 self._merits[np.ix_(own.indices, known)] = chunk.algorithm.ceilings(own.rows, stored) * STEPS
 
-    def blocks(self, scoring: Scoring) -> Generator[tuple[list[str], Block], None, None]:
-        """Each block that has to be scored, with the keys of its columns."""
+    def blocks(self, scoring: Scoring) -> Generator[Block, None, None]:
+        """Each block that has to be scored. Its rows count through the subjects, and its columns through the keys."""
         waiting = np.argsort(-np.nan_to_num(self._merits, nan=np.inf).max(axis=0), kind="stable")
         step = FIRST_STEP
         while len(waiting := waiting[self._matters()[waiting]]):
@@ -70,15 +74,21 @@ class Scan:
         falls_short: NDArray[np.bool_] = np.all(self._merits + SLACK < needed, axis=0)
         return ~falls_short
 
-    def _score(self, places: NDArray[np.intp], scoring: Scoring) -> Generator[tuple[list[str], Block], None, None]:
-        place_of = {self._keys[place]: place for place in places.tolist()}
-        graphs = self._network.representations(place_of)
-        keys, chunks = list(graphs), cut_into_chunks(self._network.scorer.algorithm, list(graphs.values()))
+    def _score(self, places: Indices, scoring: Scoring) -> Generator[Block, None, None]:
+        chunks, to_learn = tee(self._chunks(places))
         with closing(scoring((rows, columns) for columns in chunks for rows in self._subjects)) as blocks:
             for block in blocks:
-                names = [keys[column] for column in block.columns.tolist()]
-                columns = list(map(place_of.__getitem__, names))
-                self._merits[np.ix_(block.rows, columns)] = block.similarity * STEPS - PENALTY * len(block.left_out)
-                self._is_scored[columns] = True
-                yield names, block
-        self._profiles.learn(keys, chunks)
+                merits = block.similarity * STEPS - PENALTY * len(block.left_out)
+                self._merits[np.ix_(block.rows, block.columns)], self._is_scored[block.columns] = merits, True
+                yield block
+        self._profiles.learn(self._keys, to_learn)
+
+    def _chunks(self, places: Indices) -> Iterator[Chunk]:
+        """Some graphs are read while those before them are scored."""
+        algorithm = self._network.scorer.algorithm
+        for part in in_parts(places.tolist(), GRAPHS_IN_A_READ):
+            place_of = {self._keys[place]: place for place in part}
+            graphs = self._network.representations(place_of)
+            found = np.array(list(map(place_of.__getitem__, graphs)))
+            for chunk in cut_into_chunks(algorithm, list(graphs.values())):
+                yield Chunk(algorithm, chunk.members, found[chunk.indices])
