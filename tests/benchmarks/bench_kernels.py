@@ -1,6 +1,7 @@
 """The three kernels through `ienet.compare`, beside GraKeL. Graphs are unreduced, and preparation counts."""
 
 import json
+import multiprocessing
 import pickle
 import subprocess
 import sys
@@ -37,9 +38,9 @@ def generated(kind, count, **options):
     return [ienet.Structure.from_checked(document) for document in ienet.generate(kind, count=count, **options)]
 
 
-def our_time(structures, algorithm, threads=1, repeats=3):
+def our_time(structures, algorithm, repeats=3):
     ienet.compare(structures[:1], algorithm=algorithm, form="none")
-    return best_time(partial(ienet.compare, structures, algorithm=algorithm, form="none", threads=threads), repeats)
+    return best_time(partial(ienet.compare, structures, algorithm=algorithm, form="none", threads=1), repeats)
 
 
 def wl_beside_grakel(bridges, folder):
@@ -84,13 +85,38 @@ def large_runs(bridges, towers, folder):
         ("graphhopper", towers, "towers of 2,000 elements", 3),
     ]:
         name = f"{algorithm}, {len(structures):,} {kind}"
-        # Taking turns keeps a drift in the machine's speed from favouring either.
-        turns = [[our_time(structures, algorithm, threads, 1) for threads in (1, 2)] for _ in range(repeats)]
-        one, two = np.min(turns, axis=0)
-        yield Measurement(f"{name}: two threads over one", one / two, "x", f"{duration(one)} and {duration(two)}", 1.7)
+        one, two, two_processes = thread_times(structures, algorithm, repeats)
+        detail = f"{duration(one)} and {duration(two)}; two separate processes reach {2 * one / two_processes:.2f}x"
+        yield Measurement(f"{name}: two threads over one", one / two, "x", detail, at_least=1.7)
         beyond = our_peak(structures, algorithm, folder) - 8e-6 * len(structures) ** 2
         detail = "the whole process, with its structures"
         yield Measurement(f"{name}: peak memory beyond the result", beyond, "MB", detail, at_most=1000)
+
+
+def thread_times(structures, algorithm, repeats):
+    """On one thread, on two, and for two processes that each do the whole job: the most that the machine can give."""
+    job = partial(ienet.compare, structures, algorithm=algorithm, form="none")
+    job(threads=1)
+    here, there = multiprocessing.Pipe()
+
+    def serve():
+        while there.recv():
+            job(threads=1)
+            there.send(True)
+
+    def side_by_side():
+        here.send(True)
+        job(threads=1)
+        here.recv()
+
+    other = multiprocessing.get_context("fork").Process(target=serve, daemon=True)
+    other.start()
+    ways = partial(job, threads=1), partial(job, threads=2), side_by_side
+    # Taking turns keeps a drift in the machine's speed from favouring any of them.
+    turns = [[best_time(way, repeats=1) for way in ways] for _ in range(repeats)]
+    here.send(False)
+    other.join()
+    return np.min(turns, axis=0)
 
 
 def second_command(folder):
