@@ -159,7 +159,7 @@ class Graph:
         fields, edge_count, has_volumes = (_shared_header if len(header) < LONGEST_SHARED else _header)(header)
         count = len(fields["labels"])
         start = count + 8 * edge_count
-        # A network loads every graph to score one more. Views of bytes are read-only, so __init__ has nothing to add.
+        # A network loads graphs by the thousand. Views of bytes are read-only, so __init__ has nothing to add.
         graph = object.__new__(cls)
         values = graph.__dict__
         values.update(fields)

@@ -21,11 +21,11 @@ def narrowed(
     profiles: Profiles,
     roles: dict[Role, list[str]],
     cuts: Mapping[str, float | None],
-    graphs: Mapping[str, Representation],
+    graphs: dict[str, Representation],
     scoring: Scoring,
     progress: Progress,
 ) -> dict[Role, list[str]]:
-    """The roles, less the graphs that would change no list. `graphs` holds those that need not be read."""
+    """The roles, less the graphs that would change no list. The new graphs are read into `graphs`."""
     old = {role: keys for role, keys in roles.items() if role.wants != Wants.ALL and role.offers != Offers.NEW}
     new = [key for role, keys in roles.items() if role not in old for key in keys]
     keys, room = [key for group in old.values() for key in group], network.definition.room
@@ -36,9 +36,9 @@ def narrowed(
     is_open = np.repeat([role.wants == Wants.NEW for role in old], sizes)
     # A list that is not full has no cut, which becomes NaN here, and takes any edge.
     bars = np.where(is_open, np.nan_to_num(np.array(list(map(cuts.get, keys)), float), nan=-np.inf), np.inf)
-    subjects = {key: graphs[key] for key in new if key in graphs}
-    subjects |= network.representations(key for key in new if key not in graphs)
-    scan, done = Scan(network, profiles, list(subjects.values()), keys, room, is_target=is_target, cuts=bars), 0
+    network.read_into(graphs, new)
+    subjects = [graphs[key] for key in new]
+    scan, done = Scan(network, profiles, subjects, keys, room, is_target=is_target, cuts=bars), 0
     with closing(scan.blocks(scoring)) as blocks:
         for block in blocks:
             done += block.similarity.size

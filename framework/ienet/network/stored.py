@@ -59,6 +59,10 @@ class StoredNetwork:
         """The stored graphs with these keys."""
         return {one["graph"]: Representation.from_record(one["record"]) for one in self.contents.records(keys)}
 
+    def read_into(self, graphs: dict[str, Representation], keys: Iterable[str]) -> None:
+        """Add those of the stored graphs with these keys that `graphs` lacks."""
+        graphs |= self.representations(key for key in keys if key not in graphs)
+
     def lists(self, keys: Iterable[str]) -> Iterator[Document]:
         """The lists of edges of these graphs, in key order, read a bounded number of edges at a time."""
         longest = min(self.definition.room, self.record.get("counts", {}).get("targets") or self.definition.room)

@@ -7,7 +7,7 @@ then mends the lists, and settles them all in the write that marks it done.
 
 from collections.abc import Set
 from datetime import UTC, datetime
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from ienet.collector import collector_paused
@@ -72,10 +72,11 @@ class Round:
         if gone := unsettled - targets:
             self._forget(gone)
         self._score(sources, targets, settled, membership.new_graphs)
-        self._writer.later(self._profiles.save, sources | targets)
-        self._writer.later(contents.remove_records, membership.stored_graphs - sources - targets)
+        in_use = sources | targets
+        self._writer.later(self._profiles.save, in_use)
+        self._writer.later(contents.remove_records, membership.stored_graphs - in_use)
         self._writer.now(network.store.blobs.delete, checkpoint_key(network))
-        report = self._report(membership, len(sources | targets), len(targets))
+        report = self._report(membership, len(in_use), len(targets))
         self._writer.now(network.records.change_keys, network.name, targets, set(), phase=Phase.DONE, **report)
 
     def _mark(self, **fields: Any) -> None:
@@ -113,7 +114,7 @@ class Round:
             with collector_paused(lasting=True):
                 roles = taking_part(band, offers)
                 roles = narrowed(network, self._profiles, roles, cuts, graphs, self._scoring, self._progress)
-                graphs |= network.representations(key for keys in roles.values() for key in keys if key not in graphs)
+                network.read_into(graphs, chain.from_iterable(roles.values()))
                 plan = Plan(network.scorer.algorithm, roles, graphs)
             sweep = Sweep(network, plan, cuts, self._writer)
             if saved:

@@ -221,9 +221,9 @@ class Catalogue:
     def _query(self, search: str | None, population: Names, tags: Names) -> Document:
         self._upkeep.catch_up()
         query: Document = {"usable": True}
-        if population is not None and (populations := texts(population)):
+        if populations := names_in(population):
             query["population"] = {"$in": populations}
-        if tags is not None and (required := texts(tags)):
+        if required := names_in(tags):
             query["tags"] = {"$all": required}
         if search and (words := texts([search])[0].split()):
             if len(search) > LONGEST_SEARCH:

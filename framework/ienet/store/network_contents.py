@@ -138,7 +138,9 @@ class NetworkContents:
 
     def lists(self, keys: Iterable[str], at_once: int = LISTS_PER_QUERY) -> Iterator[Document]:
         """The lists of edges of those graphs that have one, in key order."""
-        yield from self._find(self._lists, keys, at_once)
+        for part in in_parts(sorted(keys), at_once):
+            # Read whole, since the server closes a cursor that is left idle while the caller computes.
+            yield from list(self._lists.find(self._among(part), sort=[("_id", 1)], batch_size=at_once + 1))
 
     def summaries(self) -> list[Document]:
         """Each list's ``graph``, ``round`` and ``cut``, in key order."""
@@ -182,11 +184,6 @@ class NetworkContents:
 
     def _among(self, keys: list[str]) -> Document:
         return {"_id": {"$in": [self._prefix + key for key in keys]}}
-
-    def _find(self, collection: Collection[Document], keys: Iterable[str], at_once: int) -> Iterator[Document]:
-        for part in in_parts(sorted(keys), at_once):
-            # Read whole, since the server closes a cursor that is left idle while the caller computes.
-            yield from list(collection.find(self._among(part), sort=[("_id", 1)], batch_size=at_once + 1))
 
     def _delete(self, collection: Collection[Document], keys: Several[str]) -> None:
         for part in in_parts(sorted(keys), IDS_PER_QUERY):
