@@ -17,7 +17,7 @@ from ienet.plugin.node_kernel import NodeAttributes
 from ienet_random_walk.radius import spectral_radius
 
 MOST_CLASSES = 3200
-"""A pair of such graphs takes about 500 MB."""
+"""A pair of such graphs takes about 250 MB."""
 MOST_ROUNDS = 256
 """A graph whose classes still split after so many rounds is left unmerged."""
 

@@ -3,6 +3,9 @@
 With s a vector of ones, 1 + lambda W + (lambda W)^2 + ... sums to s' (I - lambda W)^-1 s, which conjugate gradients
 find in a few steps. A vector over pairs of nodes is held as a matrix X, with a row for each node of the first graph,
 so that (A kron B) X is A X B and the product graph is never built.
+
+Large pairs are limited by the cache, which the threads share, so only three whole matrices are kept. For that, each
+residual r follows from the two before it (Lanczos's recurrence), is held as D r, and is multiplied a band at a time.
 """
 
 import math
@@ -27,6 +30,10 @@ from ienet.plugin.node_kernel import NEGLIGIBLE, material_distance, size_similar
 from ienet_random_walk.quotients import Quotients
 
 WIDE = 32
+BAND = 64
+"""How many rows are multiplied at once."""
+LEAST = 1e-100
+"""Stands for 0 in D^2, which is a divisor. It is far below the square of any other k_node."""
 TOLERANCE = 1e-9
 """A proven bound on the relative error of a kernel value."""
 
@@ -37,21 +44,21 @@ _size_similarity = inlined(size_similarity)
 class _Work(NamedTuple):
     """Room for one pair."""
 
-    similarity: Floats
-    """D."""
+    squares: Floats
+    """D^2."""
     residual: Floats
-    direction: Floats
-    """p."""
-    weighted: Floats
-    """D p."""
+    other: Floats
+    """These two take turns to hold the present residual, and the one before it that becomes the one after it."""
     halfway: Floats
-    """(A D p)'."""
+    """One band of A D r, transposed."""
     product: Floats
-    """A D p B, and then lambda W p."""
+    """One band of A D r B."""
     strip: Floats
     """One tile's rows, before they are transposed."""
     solution: Floats
-    """The sum of the walks from each pair of nodes; empty unless that is wanted."""
+    """D times the sum of the walks from each pair of nodes; empty unless that is wanted."""
+    direction: Floats
+    """The way that the solution last moved."""
 
 
 def walk_sums(rows: Quotients, columns: Quotients, pairs: tuple[Indices, Indices], lambdas: Floats) -> Floats:
@@ -66,7 +73,8 @@ def walk_sums_by_node(a: Quotients, b: Quotients, step_weight: float) -> Floats:
     work, first = _room(a, b, with_solution=True), np.zeros(1, np.int64)
     # The solution is only as accurate as the square root of its sum.
     _sum_walks(a, b, first, first, np.array([step_weight]), TOLERANCE**2, work, np.empty(1))
-    by_class = work.solution[: len(a.roots) * len(b.roots)].reshape(len(a.roots), -1) @ b.roots
+    squares = work.squares[: len(work.solution)]
+    by_class = ((squares > LEAST) * work.solution / np.sqrt(squares)).reshape(len(a.roots), -1) @ b.roots
     terms: Floats = by_class[a.class_of].clip(min=0) / a.roots[a.class_of]
     return terms
 
@@ -74,9 +82,10 @@ def walk_sums_by_node(a: Quotients, b: Quotients, step_weight: float) -> Floats:
 def _room(rows: Quotients, columns: Quotients, *, with_solution: bool) -> _Work:
     height, width = np.diff(rows.starts).max(), np.diff(columns.starts).max()
     # Rows are read WIDE floats at a time, which can pass the end of the last one.
-    matrices = (aligned_zeros(height * width + WIDE) for _ in range(6))
+    matrices = (aligned_zeros(height * width + WIDE) for _ in range(3))
+    bands = (aligned_zeros(BAND * width + WIDE) for _ in range(2))
     strip = aligned_zeros(max(width, TILE * WIDE))
-    return _Work(*matrices, strip, aligned_zeros(height * width * with_solution))  # type: ignore[call-arg]
+    return _Work(*matrices, *bands, strip, *np.zeros((2, height * width * with_solution)))  # type: ignore[call-arg]
 
 
 @compiled
@@ -93,18 +102,21 @@ def _sum_walks(
     for pair in range(len(values)):
         g, h, step_weight = row_of[pair], column_of[pair], lambdas[pair]
         cells = _count(rows, g) * _count(columns, h)
-        _fill_similarities(rows, g, columns, h, work)
-        value, squared = _begin(work, cells)
+        value, squared = _begin(rows, g, columns, h, work)
         # No eigenvalue of I - lambda W is below this gap, so the walks not yet counted sum to at most squared / gap.
         gap = 1 - step_weight * rows.radii[g] * columns.radii[h]
-        counted = 0.0
+        residual, other, kept, step = work.residual, work.other, 0.0, 1.0
         while squared > tolerance * gap * value:
-            along, length = _multiply(rows, g, columns, h, step_weight, work)
-            step = squared / (length - along)
+            back = kept / step
+            along = _multiply(rows, g, columns, h, step_weight, residual, back, other, work) / squared
+            step = 1 / (1 - along - back)
             # The first step would count s's, the walks of no steps, which `value` already holds weighted by D.
-            value += step * squared if counted else step * along
-            counted, squared = squared, _step(work, cells, step)
-            _turn(work, cells, squared / counted)
+            value += step * squared * (1.0 if kept else along)
+            for cell in range(len(work.solution)):
+                work.direction[cell] = residual[cell] + kept * work.direction[cell]
+                work.solution[cell] += step * work.direction[cell]
+            counted, squared = squared, _next_residual(residual, along, step, other, work.squares, cells)
+            residual, other, kept = other, residual, squared / counted
         values[pair] = value + squared
 
 
@@ -114,20 +126,28 @@ def _count(quotients: Quotients, graph: int) -> int:
 
 
 @inlined
-def _fill_similarities(rows: Quotients, g: int, columns: Quotients, h: int, work: _Work) -> None:
-    """Set D, and as the residual s, which leaves out the pairs that no walk can visit."""
+def _begin(rows: Quotients, g: int, columns: Quotients, h: int, work: _Work) -> tuple[float, float]:
+    """Set D^2, and r = s, which leaves out the pairs that no walk can visit. Returns the sum of k_node, and s's."""
     first, width = columns.starts[h], _count(columns, h)
     sizes, roots, by_kind = columns.sizes[first:], columns.roots[first:], work.strip
+    matches = squared = zero_lanes(TILE)
     for v in range(rows.starts[g], rows.starts[g + 1]):
         position = (v - rows.starts[g]) * width
         if position == 0 or rows.labels[v] != rows.labels[v - 1] or rows.material_of[v] != rows.material_of[v - 1]:
             _compare_kinds(rows, v, columns, first, by_kind[:width])
-        similarities, ones = work.similarity[position:], work.residual[position:]
+        squares, residual = work.squares[position:], work.residual[position:]
         size, root = rows.sizes[v], rows.roots[v]
         for w in range(width):
             similarity = by_kind[w] * _size_similarity(size, sizes[w])
-            similarities[w] = similarity
-            ones[w] = (similarity > 0) * root * roots[w]
+            squares[w] = max(similarity * similarity, LEAST)
+            residual[w] = similarity * root * roots[w]
+        for w in range(0, width, TILE):
+            weighted = load(residual, w, TILE)
+            matches += root * load(roots, w, TILE) * weighted
+            squared += weighted * weighted / load(squares, w, TILE)
+    for cell in range(len(work.solution)):
+        work.solution[cell] = (math.sqrt(work.squares[cell]) - 1) * work.residual[cell]
+    return total(matches), total(squared)
 
 
 @inlined
@@ -145,51 +165,43 @@ def _compare_kinds(rows: Quotients, v: int, columns: Quotients, first: int, simi
 
 
 @inlined
-def _begin(work: _Work, cells: int) -> tuple[float, float]:
-    """Set p = s. Returns the sum of k_node, and s's."""
-    matches = squared = zero_lanes(WIDE)
-    for cell in range(0, cells, WIDE):
-        ones = load(work.residual, cell, WIDE)
-        weighted = load(work.similarity, cell, WIDE) * ones
-        store(work.direction, cell, ones)
-        store(work.weighted, cell, weighted)
-        matches += weighted * ones
-        squared += ones * ones
-    for cell in range(len(work.solution)):
-        work.solution[cell] = work.weighted[cell] - work.residual[cell]
-    return total(matches), total(squared)
-
-
-@inlined
 def _multiply(
-    rows: Quotients, g: int, columns: Quotients, h: int, step_weight: float, work: _Work
-) -> tuple[float, float]:
-    """Set the product to lambda W p. Returns p' lambda W p, and p'p."""
+    rows: Quotients,
+    g: int,
+    columns: Quotients,
+    h: int,
+    step_weight: float,
+    residual: Floats,
+    back: float,
+    other: Floats,
+    work: _Work,
+) -> float:
+    """Set the other residual to lambda W r, less `back` times itself. Returns r' lambda W r."""
     height, width = _count(rows, g), _count(columns, h)
-    shared = 0
-    for left in range(rows.layer_starts[g], rows.layer_starts[g + 1]):
-        for right in range(columns.layer_starts[h], columns.layer_starts[h + 1]):
-            if rows.layer_joints[left] == columns.layer_joints[right]:
-                _spread(rows, left, height, work.weighted, width, work.strip, work.halfway, False)
-                _spread(columns, right, width, work.halfway, height, work.strip, work.product, shared > 0)
-                shared += 1
-    along = length = zero_lanes(WIDE)
-    factor = step_weight if shared else 0.0
-    for cell in range(0, height * width, WIDE):
-        product = factor * load(work.similarity, cell, WIDE) * load(work.product, cell, WIDE)
-        direction = load(work.direction, cell, WIDE)
-        store(work.product, cell, product)
-        along += direction * product
-        length += direction * direction
-    return total(along), total(length)
+    along = zero_lanes(WIDE)
+    for top in range(0, height, BAND):
+        band, shared = min(BAND, height - top), 0
+        for left in range(rows.layer_starts[g], rows.layer_starts[g + 1]):
+            for right in range(columns.layer_starts[h], columns.layer_starts[h + 1]):
+                if rows.layer_joints[left] == columns.layer_joints[right]:
+                    own, theirs = rows.list_starts[left] + top, columns.list_starts[right]
+                    _spread(rows, own, band, residual, width, work.strip, work.halfway, False)
+                    _spread(columns, theirs, width, work.halfway, band, work.strip, work.product, shared > 0)
+                    shared += 1
+        factor, first = step_weight if shared else 0.0, top * width
+        for cell in range(first, first + band * width, WIDE):
+            product = factor * load(work.product, cell - first, WIDE)
+            along += load(residual, cell, WIDE) * product
+            store(other, cell, load(work.squares, cell, WIDE) * product - back * load(other, cell, WIDE))
+    return total(along)  # type: ignore[no-any-return]
 
 
 @inlined
 def _spread(
-    graphs: Quotients, layer: int, height: int, source: Floats, width: int, strip: Floats, target: Floats, add: bool
+    graphs: Quotients, first: int, height: int, source: Floats, width: int, strip: Floats, target: Floats, add: bool
 ) -> None:
-    """Set the target to (A source)', or add that to it, where A is the layer's adjacency matrix."""
-    arc_starts = graphs.arc_starts[graphs.list_starts[layer] :]
+    """Set the target to (A source)', or add that to it, where A's rows are the neighbour lists from the `first` on."""
+    arc_starts = graphs.arc_starts[first:]
     for top in range(0, height, TILE):
         for left in range(0, width, WIDE):
             for row in range(TILE):
@@ -206,23 +218,11 @@ def _spread(
 
 
 @inlined
-def _step(work: _Work, cells: int, step: float) -> float:
-    """Go this far along p. Returns the new residual's squared length."""
-    for cell in range(len(work.solution)):
-        work.solution[cell] += step * work.direction[cell]
+def _next_residual(residual: Floats, along: float, step: float, other: Floats, squares: Floats, cells: int) -> float:
+    """Take from the other its part along r, and scale it by the step. Returns its squared length."""
     squared = zero_lanes(WIDE)
     for cell in range(0, cells, WIDE):
-        change = load(work.direction, cell, WIDE) - load(work.product, cell, WIDE)
-        residual = load(work.residual, cell, WIDE) - step * change
-        store(work.residual, cell, residual)
-        squared += residual * residual
+        following = step * (load(other, cell, WIDE) - along * load(residual, cell, WIDE))
+        store(other, cell, following)
+        squared += following * (following / load(squares, cell, WIDE))
     return total(squared)  # type: ignore[no-any-return]
-
-
-@inlined
-def _turn(work: _Work, cells: int, kept: float) -> None:
-    """Set p to the residual plus this much of the last p."""
-    for cell in range(0, cells, WIDE):
-        direction = load(work.residual, cell, WIDE) + kept * load(work.direction, cell, WIDE)
-        store(work.direction, cell, direction)
-        store(work.weighted, cell, load(work.similarity, cell, WIDE) * direction)

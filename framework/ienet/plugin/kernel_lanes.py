@@ -1,7 +1,7 @@
 """For kernels' numba loops: runs of floats that stay in the processor's vector registers.
 
 numba vectorises a loop over an array, but cannot keep a whole row of sums in registers, which is several times
-faster. `Lanes` can, on any processor: LLVM splits them to fit. They add, subtract and multiply, with each other
+faster. `Lanes` can, on any processor: LLVM splits them to fit. They take + - * and /, with each other
 or after a float. Arrays must be contiguous, positions count through the flattened array, and nothing checks bounds.
 
 This module imports numba, so import it only where you need it. numba's cache watches only the file of a `compiled`
@@ -157,3 +157,4 @@ _define(operator.add, "fadd")
 _define(operator.iadd, "fadd")
 _define(operator.sub, "fsub")
 _define(operator.mul, "fmul")
+_define(operator.truediv, "fdiv")
