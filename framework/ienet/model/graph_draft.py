@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from itertools import chain, combinations
+from itertools import chain, combinations, repeat
+from math import comb
 from operator import attrgetter
 from typing import NamedTuple, Self
 
@@ -19,8 +20,9 @@ class GraphDraft(NamedTuple):
     sources: tuple[tuple[str, ...], ...]
     labels: tuple[str, ...]
     ground: bytes
-    ends: tuple[int, ...]
-    """Two nodes for each edge, in either order. An edge may be repeated."""
+    members: tuple[int, ...]
+    """The nodes of one relationship after another."""
+    member_counts: tuple[int, ...]
     edge_labels: tuple[str, ...] | None
     """For the distinct edges, in order of their lower node and then their higher one."""
     volumes: tuple[float | None, ...]
@@ -29,23 +31,26 @@ class GraphDraft(NamedTuple):
 
     @classmethod
     def of(cls, model: Model, reads: Reads) -> Self:
-        """A node for each element, and an edge between every two members of a relationship."""
+        """A node for each element, to be joined to every other member of its relationships."""
         names, contexts, sources, _, _, volumes, properties, _, _ = zip(*model.elements, strict=True)
         index = dict(zip(names, range(len(names)), strict=True))
         joined = list(map(_members, model.relationships))
-        if set(map(len, joined)) != {2}:
-            joined = [pair for members in joined for pair in combinations(members, 2)]
         return cls(
             names,
             sources,
             contexts if reads.labels == "context" else _labels(model.elements, normal_labels(reads.labels)),
             bytes([context == GROUND for context in contexts]),
             tuple(map(index.__getitem__, chain.from_iterable(joined))),
+            tuple(map(len, joined)),
             _edge_labels(model.relationships, index) if reads.joints else None,
             volumes if reads.size else (),
             properties if reads.material else (),
             model.unitless_lengths and reads.size,
         )
+
+    def size(self) -> int:
+        """How many nodes and edges it has, counting any edge that is repeated."""
+        return len(self.names) + sum(map(comb, self.member_counts, repeat(2)))
 
     def without_names(self) -> Hashable:
         """Equal only for drafts of one graph, with its nodes in one order."""

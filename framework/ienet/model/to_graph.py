@@ -25,10 +25,11 @@ def to_graphs(drafts: Sequence[GraphDraft], *, rounding: bool = False) -> list[G
     """The graphs of some drafts that were made with the same Reads. They are views of shared arrays."""
     if not drafts:
         return []
-    names, sources, labels, grounds, ends, edge_labels, volumes, properties, unitless = zip(*drafts, strict=True)
+    columns = zip(*drafts, strict=True)
+    names, sources, labels, grounds, members, member_counts, edge_labels, volumes, properties, unitless = columns
     starts = np.cumsum([0, *map(len, names)])
     ground = np.frombuffer(b"".join(grounds), np.bool_)
-    edges = _distinct_edges(ends, starts)
+    edges = _distinct_edges(members, member_counts, starts)
     edge_starts = edges[:, 0].searchsorted(starts)
     own_edges = (edges - starts[:-1].repeat(np.diff(edge_starts))[:, None]).astype(np.int32)
     plain = names, sources, labels, _cut(ground, starts), _cut(own_edges, edge_starts), edge_labels
@@ -46,10 +47,15 @@ def to_graphs(drafts: Sequence[GraphDraft], *, rounding: bool = False) -> list[G
     return list(map(Graph, *plain, sizes, materials, known, map(min, unitless, is_sized)))
 
 
-def _distinct_edges(ends: Sequence[tuple[int, ...]], starts: Indices) -> Indices:
+def _distinct_edges(members: Sequence[Sequence[int]], counts: Sequence[Sequence[int]], starts: Indices) -> Indices:
     """Each edge once and in order, the lower node first, with the nodes numbered through."""
-    counts = list(map(len, ends))
-    first, second = (_joined(ends, np.intp, sum(counts)) + starts[:-1].repeat(counts)).reshape(-1, 2).T
+    lengths = list(map(len, members))
+    nodes = _joined(members, np.intp, sum(lengths)) + starts[:-1].repeat(lengths)
+    sizes = _joined(counts, np.intp, sum(map(len, counts)))
+    # Each member is joined to those after it in its relationship.
+    later = sizes.cumsum().repeat(sizes) - np.arange(1, len(nodes) + 1)
+    places = np.arange(len(nodes)).repeat(later)
+    first, second = nodes[places], nodes[places + later.cumsum()[places] - np.arange(len(places))]
     codes = np.sort(np.minimum(first, second) * starts[-1] + np.maximum(first, second))
     return np.column_stack(np.divmod(codes[np.diff(codes, prepend=-1) > 0], starts[-1]))
 

@@ -72,7 +72,7 @@ def ready_sketches(model: Model) -> dict[str, Sketch]:
         sketches = {_field(form): Sketch.of(model, form, READY_READS) for form in map(registry.form, READY_FORMS)}
     except IenetError:
         return {}
-    sizes = (len(draft.ends) // 2 + len(draft.names) for sketch in sketches.values() for draft in sketch.drafts)
+    sizes = (draft.size() for sketch in sketches.values() for draft in sketch.drafts)
     return sketches if max(sizes) <= MOST_READY_PARTS else {}
 
 
