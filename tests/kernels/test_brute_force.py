@@ -1,6 +1,7 @@
 """Every kernel against its definition."""
 
 import json
+import math
 from itertools import product
 
 import networkx as nx
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 import ienet
 from ienet.plugin.kernel_stack import Stack
 from ienet_graphhopper import symmetry
+from ienet_random_walk.walks import BAND
 from tests.support.graphs import MATERIALS, graphs, make_graph
 from tests.support.kernels import TERMS, brute_force_kernel, brute_force_similarity, graphhopper_terms
 
@@ -63,6 +65,24 @@ def test_larger_graphs_score_as_defined_in_any_block(name, options, holding):
     for row, column in [(0, 0), (1, 1), (0, 33), (1, 39), (0, 40), (1, 40)]:
         expected = brute_force_kernel(name, rows[row], columns[column], **options)
         assert values[row, column] == pytest.approx(expected, rel=1e-9)
+
+
+@pytest.mark.parametrize("joints", [False, True])
+def test_walks_that_are_summed_in_several_bands_score_as_defined(joints):
+    rng = np.random.default_rng(3)
+    a, b = (random_graph(rng, count, joints=joints, attributes=True) for count in (2 * BAND + 11, 12))
+    algorithm, terms = ienet.algorithm("random-walk", decay=0.9), TERMS["random-walk"](a, b, decay=0.9)
+    assert algorithm.gram([a, b])[0, 1] == pytest.approx(terms.sum(), rel=1e-9)
+    assert algorithm.node_terms(a, b) == pytest.approx(terms, abs=1e-8 * terms.sum())
+
+
+def test_walks_count_for_barely_similar_nodes_and_not_at_all_for_unlike_ones():
+    materials = np.tile(MATERIALS[0], (3, 1))
+    a = make_graph("aab", [(0, 1), (1, 2)], materials=materials)
+    b = make_graph("aac", [(0, 1), (1, 2)], materials=materials * [math.exp(11), 1, 1, 1])
+    algorithm = ienet.algorithm("random-walk")
+    assert algorithm.gram([a], [b]).item() == pytest.approx(4 * math.exp(-60.5), rel=1e-9, abs=0)
+    assert algorithm.node_terms(a, b)[2] == 0
 
 
 @every_case

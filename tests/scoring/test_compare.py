@@ -89,9 +89,29 @@ def test_graphs_written_in_another_order_are_scored_once():
         for seed in range(3):
             structures.append(copy := deepcopy(document) | {"name": f"{document['name']}-{seed}"})
             Random(seed).shuffle(copy["models"]["irreducibleElement"]["elements"])
-    side = Side(Scorer(SizeRatio(), "none"), list(map(ienet.Structure.from_document, structures)), silent)
-    assert len(side.graphs) == 6
+    side = Side(Scorer(SizeRatio(), "none"), list(map(ienet.Structure.from_document, structures)))
+    assert sum(len(chunk.members) for chunk in side.chunks(1, silent)) == 6
     assert all(len(set(twins)) == 1 for twins in side.graph_of.reshape(6, 3).tolist())
+
+
+@pytest.mark.parametrize("algorithm", [SizeRatio, Unmerged])
+@pytest.mark.parametrize("threads", [1, 2])
+def test_scores_that_come_while_structures_are_still_reduced_land_in_their_places(monkeypatch, algorithm, threads):
+    monkeypatch.setattr("ienet.scoring.side.NODES_AT_ONCE", 30)
+    sizes, reports = Random(0).choices(range(1, 45), k=90), []
+    result = ienet.compare(
+        chains(sizes), algorithm=algorithm, threads=threads, progress=lambda *report: reports.append(report)
+    )
+    np.testing.assert_array_equal(result.similarity, ratios(sizes, sizes))
+    assert reports == sorted(reports)
+    assert ("reducing", 90, 90) in reports and reports[-1] == ("scoring", *[len(set(sizes)) ** 2] * 2)
+
+
+def test_a_few_large_graphs_are_handed_out_one_by_one_as_they_are_reduced():
+    structures = [chain(2500, f"c{n}", volume=n + 1) for n in range(8)]
+    side = Side(Scorer(ienet.algorithm("graphhopper"), "none"), structures)
+    waiting = [(len(chunk.members), side.unreduced) for chunk in side.chunks(2, silent)]
+    assert waiting == [(1, 4)] * 4 + [(1, 0)] * 4
 
 
 @pytest.mark.parametrize("base", [SizeRatio, Unmerged])

@@ -1,17 +1,18 @@
 """One side of a block: graphs that an algorithm prepares together."""
 
+import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import combinations, product, tee
 from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ienet.batches import batches
 from ienet.errors import reason
 from ienet.plugin import Algorithm, Floats
-from ienet.scoring.representation import LeftOut, Representation
+from ienet.scoring.representation import Coverage, LeftOut, Representation
 
 Indices = NDArray[np.intp]
 
@@ -85,18 +86,39 @@ class Chunk:
         return Prepared(block, accepted, refusals)
 
 
-def cut_into_chunks(algorithm: Algorithm, representations: Sequence[Representation], fewest: int = 1) -> list[Chunk]:
-    """The representations, grouped by coverage and cut into chunks, otherwise in the order given.
+def cut_into_chunks(algorithm: Algorithm, representations: Iterable[Representation]) -> list[Chunk]:
+    """The representations in chunks of one coverage each, otherwise in the order given."""
+    return list(chunks_as_they_fill(algorithm, representations, lambda: math.inf))
 
-    A few large graphs are cut into about the `fewest` chunks, so that they can still occupy every thread.
-    """
-    sizes = [len(representation.graph.labels) for representation in representations]
-    most_nodes = min(algorithm.block_size * NODES_FOR_EACH_GRAPH, max(FEWEST_NODES, sum(sizes) // fewest))
-    groups = defaultdict(list)
+
+def chunks_as_they_fill(
+    algorithm: Algorithm, representations: Iterable[Representation], enough_nodes: Callable[[], float]
+) -> Iterator[Chunk]:
+    """`cut_into_chunks` for a stream. A chunk also ends once it has `enough_nodes`."""
+    most_nodes = algorithm.block_size * NODES_FOR_EACH_GRAPH
+    filling: defaultdict[Coverage, dict[int, Representation]] = defaultdict(dict)
+    nodes: defaultdict[Coverage, int] = defaultdict(int)
+
+    def finished(coverage: Coverage) -> Chunk:
+        members, nodes[coverage] = filling.pop(coverage), 0
+        return Chunk(algorithm, list(members.values()), np.array(list(members), np.intp))
+
     for index, representation in enumerate(representations):
-        groups[representation.coverage].append(index)
-    return [
-        Chunk(algorithm, [representations[index] for index in run], np.array(run, dtype=np.intp))
-        for group in groups.values()
-        for run in batches(group, sizes.__getitem__, most_nodes, algorithm.block_size)
-    ]
+        members = filling[coverage := representation.coverage]
+        members[index] = representation
+        nodes[coverage] = count = nodes[coverage] + len(representation.graph.labels)
+        if len(members) >= algorithm.block_size or count >= min(most_nodes, max(FEWEST_NODES, enough_nodes())):
+            yield finished(coverage)
+    yield from map(finished, list(filling))
+
+
+def chunk_pairs(rows: Iterable[Chunk], columns: Iterable[Chunk] | None) -> Iterator[tuple[Chunk, Chunk]]:
+    """The blocks that cover rows against columns. Without columns: rows against rows, each pair one way round."""
+    if columns is not None:
+        yield from product(rows, columns)
+        return
+    # Each chunk first meets itself, so no thread waits for another to prepare one, or for the last to be filled.
+    rows, again = tee(rows)
+    yield from ((chunk, chunk) for chunk in rows)
+    # Later chunks, which compare gives the smaller graphs, are the rows, as is faster for GraphHopper.
+    yield from ((later, earlier) for earlier, later in combinations(again, 2))

@@ -8,6 +8,7 @@ from ienet.errors import IenetError
 from ienet.plugin import Form
 from ienet.progress import Progress, silent
 from ienet.scoring.block import Block
+from ienet.scoring.chunk import chunk_pairs
 from ienet.scoring.comparison import Comparison, find_omissions
 from ienet.scoring.inputs import Structures, as_structures
 from ienet.scoring.score_matrix import ScoreMatrix
@@ -34,9 +35,9 @@ def compare(
     """
     scorer = Scorer(registry.algorithm(algorithm, **parameters), form)
     threads = thread_count(threads)
-    rows = Side(scorer, as_structures(structures), progress)
-    columns = rows if against is None else Side(scorer, as_structures(against), progress)
-    pairs = scorer.chunk_pairs(rows.graphs, None if against is None else columns.graphs, threads)
+    rows = Side(scorer, as_structures(structures))
+    columns = rows if against is None else Side(scorer, as_structures(against))
+    pairs = chunk_pairs(rows.chunks(threads, progress), None if rows is columns else columns.chunks(threads, progress))
 
     layers = [ScoreMatrix(rows, columns) for _ in range(1 + scorer.algorithm.bounded)]
     done = 0
@@ -49,7 +50,8 @@ def compare(
                 if is_mirrored:
                     layer.write(scores.T, block.columns, block.rows)
             done += block.similarity.size * (1 + is_mirrored)
-            progress("scoring", done, len(rows.graphs) * len(columns.graphs))
+            if not rows.unreduced:
+                progress("scoring", done, len(rows.graphs) * len(columns.graphs))
     similarity, *bounds = (layer.finished(threads) for layer in layers)
     left_out = find_omissions(rows.by_coverage, columns.by_coverage, scorer.reads)
     return Comparison(rows.ids, columns.ids, similarity, bounds[0] if bounds else None, left_out, scorer.describe())

@@ -1,21 +1,18 @@
 """An algorithm and a form: all that a score depends on besides the two structures."""
 
 from collections.abc import Sequence
-from itertools import combinations, product
 from typing import Any
 
 from ienet import registry
 from ienet.errors import IenetError, UsageError
 from ienet.plugin import Algorithm, Form
 from ienet.plugin.parameters import as_text
-from ienet.scoring.chunk import Chunk, cut_into_chunks
+from ienet.scoring.chunk import Chunk, chunk_pairs, cut_into_chunks
 from ienet.scoring.representation import Representation
 from ienet.scoring.sketch import Sketch, represent_all
 from ienet.structure import Structure
 
 AlgorithmChoice = str | Algorithm | type[Algorithm]
-
-CHUNKS_FOR_EACH_THREAD = 4
 
 
 class Scorer:
@@ -43,16 +40,11 @@ class Scorer:
         return represent_all([self.sketch(structure)])[0].canonical()
 
     def chunk_pairs(
-        self, rows: Sequence[Representation], columns: Sequence[Representation] | None = None, threads: int = 1
+        self, rows: Sequence[Representation], columns: Sequence[Representation] | None = None
     ) -> list[tuple[Chunk, Chunk]]:
-        """The blocks that cover rows against columns. Without columns: rows against rows, each pair one way round."""
-        fewest = CHUNKS_FOR_EACH_THREAD * threads if threads > 1 else 1
-        chunks = cut_into_chunks(self.algorithm, rows, fewest)
-        if columns is not None:
-            return list(product(chunks, cut_into_chunks(self.algorithm, columns, fewest)))
-        # Each chunk first meets itself, so no thread waits for another to prepare one. Later chunks, which compare
-        # gives the smaller graphs, are then the rows, as is faster for GraphHopper.
-        return [*zip(chunks, chunks, strict=True), *((later, earlier) for earlier, later in combinations(chunks, 2))]
+        """The blocks that cover rows against columns or, without columns, against each other."""
+        others = None if columns is None else cut_into_chunks(self.algorithm, columns)
+        return list(chunk_pairs(cut_into_chunks(self.algorithm, rows), others))
 
     def describe(self) -> dict[str, Any]:
         """The algorithm, version, parameters and form, as JSON values."""
