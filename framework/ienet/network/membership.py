@@ -33,9 +33,9 @@ class _Others(NamedTuple):
     @classmethod
     def of(cls, network: StoredNetwork) -> Self:
         """All the members of a network whose last round is done."""
-        sources = targets = network.records.keys(network.name)[0]
+        sources = targets = network.keys[0]
         if network.definition.against:
-            sources = {summary["graph"] for summary in network.contents.summaries()}
+            sources = set(network.contents.summaries().graphs)
         return cls(network.record["counts"]["structures"], sources, targets)
 
 

@@ -125,7 +125,7 @@ class Search:
         network = self._network
         self._progress(self._stage, 0, None)
         if self._sieve.passes_all:
-            targets, _ = network.records.keys(network.name)
+            targets, _ = network.keys
             return self._best_of(sorted(self._edges_to(sorted(targets), k + 1), key=best_first), k)
         graph_of = {one.structure: one.graph for one in network.contents.members() if one.target and one.graph}
         graph_of.pop(self._id, None)

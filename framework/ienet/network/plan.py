@@ -1,57 +1,14 @@
 """Which blocks an update must score, in an order that any process can work out again."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
-from enum import IntEnum
-from itertools import product, repeat
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 
 import numpy as np
 
+from ienet.network.roster import Role, Wants
 from ienet.plugin import Algorithm
 from ienet.scoring import Chunk, Representation, cut_into_chunks
-
-
-class Wants(IntEnum):
-    """What a graph's list of edges lacks."""
-
-    ALL = 0
-    NEW = 1
-    NOTHING = 2
-
-
-class Offers(IntEnum):
-    """What a graph is to the lists of others."""
-
-    NEW = 0
-    SETTLED = 1
-    NOTHING = 2
-
-
-class Role(NamedTuple):
-    """A graph's part in an update."""
-
-    wants: Wants
-    offers: Offers
-
-    def needs(self, other: "Role") -> bool:
-        """Whether a graph in this role needs its score against one in the other."""
-        if self.wants == Wants.ALL:
-            return other.offers != Offers.NOTHING
-        return self.wants == Wants.NEW and other.offers == Offers.NEW
-
-
-def taking_part(wants: Mapping[str, Wants], offers: Mapping[Offers, Set[str]]) -> dict[Role, list[str]]:
-    """The graphs that have a list to be written, or are needed by one that has, by role and in key order."""
-    roles: dict[Role, list[str]] = {}
-    for offer, keys in offers.items():
-        by_want = defaultdict(list)
-        for key, want in zip(keys, map(wants.get, keys, repeat(Wants.NOTHING)), strict=True):
-            by_want[want].append(key)
-        roles |= {Role(want, offer): sorted(group) for want, group in by_want.items()}
-    active = {role for role in roles if role.wants == Wants.ALL}
-    active |= {role for a, b in product(roles, roles) if a.needs(b) for role in (a, b)}
-    return {role: roles[role] for role in sorted(active)}
 
 
 class Plan:

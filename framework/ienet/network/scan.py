@@ -50,6 +50,8 @@ class Scan:
         self._merits = np.full((len(subjects), len(keys)), np.nan)
         """Until a pair is scored, the most that it could have. NaN if that is not known, or if it failed."""
         known, stored = profiles.of(keys)
+        self._has_profile = np.zeros(len(keys), bool)
+        self._has_profile[known] = True
         for chunk in self._subjects:
             if len(known) and (own := chunk.profiles()):
                 self._merits[np.ix_(own.indices, known)] = chunk.algorithm.ceilings(own.rows, stored) * STEPS
@@ -57,20 +59,20 @@ class Scan:
     def blocks(self, scoring: Scoring) -> Generator[Block, None, None]:
         """Each block that has to be scored. Its rows count through the subjects, and its columns through the keys."""
         waiting = np.argsort(-np.nan_to_num(self._merits, nan=np.inf).max(axis=0), kind="stable")
-        step = FIRST_STEP
-        while len(waiting := waiting[self._matters()[waiting]]):
+        # What may reach a cut is scored whatever the best targets turn out to be, so it need not come in small steps.
+        step = min(max(FIRST_STEP, int(self._may_reach(self._cuts).sum())), LARGEST_STEP)
+        while len(waiting := waiting[self.matters()[waiting]]):
             yield from self._score(waiting[:step], scoring)
             waiting, step = waiting[step:], min(2 * step, LARGEST_STEP)
             ranked = np.nan_to_num(self._merits[:, self._is_scored & self._is_target], nan=-np.inf)
             if ranked.shape[1] >= self._best:
                 self._bars = np.partition(ranked, -self._best)[:, [-self._best]]
 
-    def mattering(self) -> set[str]:
-        """Once the blocks are scored: the graphs that were sought, and any that failed."""
-        return {self._keys[place] for place in np.flatnonzero(self._matters()).tolist()}
+    def matters(self) -> NDArray[np.bool_]:
+        """Which graphs may be sought. Once the blocks are scored: those that are, and any that failed."""
+        return self._may_reach(np.minimum(self._cuts, np.where(self._is_target, self._bars, np.inf)))
 
-    def _matters(self) -> NDArray[np.bool_]:
-        needed = np.minimum(self._cuts, np.where(self._is_target, self._bars, np.inf))
+    def _may_reach(self, needed: Floats) -> NDArray[np.bool_]:
         falls_short: NDArray[np.bool_] = np.all(self._merits + SLACK < needed, axis=0)
         return ~falls_short
 
@@ -81,7 +83,7 @@ class Scan:
                 merits = block.similarity * STEPS - PENALTY * len(block.left_out)
                 self._merits[np.ix_(block.rows, block.columns)], self._is_scored[block.columns] = merits, True
                 yield block
-        self._profiles.learn(self._keys, to_learn)
+        self._profiles.learn(self._keys, (chunk for chunk in to_learn if not self._has_profile[chunk.indices].all()))
 
     def _chunks(self, places: Indices) -> Iterator[Chunk]:
         """Some graphs are read while those before them are scored."""

@@ -40,6 +40,11 @@ class StoredNetwork:
         return NetworkStatus.of(self.record, self.store.catalogue.revision())
 
     @cached_property
+    def keys(self) -> tuple[set[str], set[str]]:
+        """Its settled graphs, and its unsettled ones."""
+        return self.records.keys(self.name)
+
+    @cached_property
     def scorer(self) -> Scorer:
         """Its method, which must be installed in the version that built it."""
         if self.status.state in ("outdated", "unavailable"):

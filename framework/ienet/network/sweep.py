@@ -35,10 +35,10 @@ def checkpoint_key(network: StoredNetwork) -> str:
 class Sweep:
     """One pass over a plan. It holds a bounded list for each graph, and no other scores."""
 
-    def __init__(self, network: StoredNetwork, plan: Plan, cuts: Mapping[str, float | None], writer: Writer) -> None:
+    def __init__(self, network: StoredNetwork, plan: Plan, cuts: Mapping[str, float], writer: Writer) -> None:
         self._network, self._plan, self._writer = network, plan, writer
         # A list that is made anew has no cut, whatever an interrupted sweep has stored of it.
-        bars = np.array([-np.inf if (cut := cuts.get(key)) is None else cut for key in plan.keys[: plan.owners]])
+        bars = np.array([cuts[key] for key in plan.keys[: plan.owners]])
         bars[: plan.beginners] = -np.inf
         room = min(network.definition.room, len(plan.keys))
         self._shortlists = Shortlists.empty(bars, room, network.definition.bounded)

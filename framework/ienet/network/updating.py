@@ -7,7 +7,7 @@ then mends the lists, and settles them all in the write that marks it done.
 
 from collections.abc import Set
 from datetime import UTC, datetime
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 from ienet.collector import collector_paused
@@ -17,8 +17,9 @@ from ienet.network.definition import MOST_KEPT
 from ienet.network.lists import without
 from ienet.network.membership import Membership
 from ienet.network.narrowing import narrowed
-from ienet.network.plan import Offers, Plan, Wants, taking_part
+from ienet.network.plan import Plan
 from ienet.network.profiles import Profiles
+from ienet.network.roster import differences, draw_up
 from ienet.network.status import Failure, Phase
 from ienet.network.stored import StoredNetwork
 from ienet.network.sweep import Sweep, checkpoint_key
@@ -60,9 +61,10 @@ class Round:
         sources, targets = membership.sources(), membership.targets()
         if network.definition.keep is None and len(targets) > MOST_KEPT:
             raise UsageError(f"a graph keeps at most {MOST_KEPT:,} edges, so {len(targets):,} graphs cannot keep all")
-        settled, unsettled = network.records.keys(network.name)
+        settled, unsettled = network.keys
         refused = contents.refusals().keys() if retry else set()
-        settled, unsettled = (settled & targets) - refused, (settled ^ targets) | unsettled | refused
+        new, left = differences(targets, settled)
+        settled, unsettled = settled.difference(left, refused), unsettled.union(new, left, refused)
         if unsettled:
             self._writer.later(network.records.change_keys, network.name, settled, unsettled)
         if retry:
@@ -95,33 +97,21 @@ class Round:
         self, sources: Set[str], targets: Set[str], settled: Set[str], graphs: dict[str, Representation]
     ) -> None:
         network = self._network
-        summaries = self._contents.summaries()
-        cuts = {summary["graph"]: summary["cut"] for summary in summaries}
-        self._writer.later(self._contents.remove_lists, cuts.keys() - sources)
-        wants = dict.fromkeys(sorted(sources - cuts.keys()), Wants.ALL)
-        if targets != settled:
-            behind = [summary["graph"] for summary in summaries if summary["round"] != network.record["round"]]
-            wants |= dict.fromkeys(filter(sources.__contains__, behind), Wants.NEW)
-        offers = {Offers.NEW: targets - settled, Offers.SETTLED: settled, Offers.NOTHING: sources - targets}
+        roster, strays = draw_up(self._contents.summaries(), sources, targets, settled, network.record["round"])
+        self._writer.later(self._contents.remove_lists, strays)
         saved = self._checkpoint()
         at_once = max(1, EDGES_IN_MEMORY // min(network.definition.room, len(targets) + 1))
-        while wants:
-            band = (
-                {key: Wants(want) for key, want in saved.wants.items()}
-                if saved
-                else dict(islice(wants.items(), at_once))
-            )
+        for whole in roster.bands(at_once, saved.wants if saved else None):
             with collector_paused(lasting=True):
-                roles = taking_part(band, offers)
-                roles = narrowed(network, self._profiles, roles, cuts, graphs, self._scoring, self._progress)
-                network.read_into(graphs, chain.from_iterable(roles.values()))
-                plan = Plan(network.scorer.algorithm, roles, graphs)
-            sweep = Sweep(network, plan, cuts, self._writer)
+                band = narrowed(network, self._profiles, whole, graphs, self._scoring, self._progress)
+                network.read_into(graphs, band.keys)
+                plan = Plan(network.scorer.algorithm, band.by_role(), graphs)
+            sweep = Sweep(network, plan, dict(zip(band.keys, band.cuts.tolist(), strict=True)), self._writer)
             if saved:
                 sweep.resume(saved)
             sweep.run(self._scoring, self._progress)
             self._profiles.learn(plan.keys, plan.all_chunks())
-            wants, saved = {key: want for key, want in wants.items() if key not in band}, None
+            saved = None
 
     def _checkpoint(self) -> Checkpoint | None:
         data = self._network.store.blobs.get(checkpoint_key(self._network))

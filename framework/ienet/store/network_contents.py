@@ -20,6 +20,8 @@ from ienet.store.stamping import BLANK_KEY, stamped
 from ienet.store.store import Store
 
 LISTS_PER_QUERY = 200
+SUMMARIES_PER_QUERY = 100_000
+"""They must fit in one document."""
 LARGEST_WRITE = 16 * 2**20
 MEMBER_INDEX = ["network", "target", "graph", "structure"]
 # Covers `summaries`, so that an update need not read the lists themselves.
@@ -41,6 +43,14 @@ class Member(NamedTuple):
     target: bool
     """Whether edges lead to it."""
     problem: str | None = None
+
+
+class Summaries(NamedTuple):
+    """The ``graph``, ``round`` and ``cut`` of each list of edges, in key order."""
+
+    graphs: list[str]
+    rounds: list[int]
+    cuts: list[float | None]
 
 
 @readable_errors
@@ -142,10 +152,18 @@ class NetworkContents:
             # Read whole, since the server closes a cursor that is left idle while the caller computes.
             yield from list(self._lists.find(self._among(part), sort=[("_id", 1)], batch_size=at_once + 1))
 
-    def summaries(self) -> list[Document]:
-        """Each list's ``graph``, ``round`` and ``cut``, in key order."""
-        fields = {"_id": False} | dict.fromkeys(LIST_INDEX[1:], True)
-        return self._lists.find({"network": self._name}, fields, sort=[("graph", 1)]).to_list()
+    def summaries(self) -> Summaries:
+        """What an update must know of each list."""
+        found = Summaries([], [], [])
+        # The server makes the columns, as decoding a document for each list would take as long again.
+        columns = {f"{field}s": {"$push": f"${field}"} for field in LIST_INDEX[1:]}
+        while True:
+            later = {"network": self._name, "graph": {"$gt": found.graphs[-1] if found.graphs else ""}}
+            steps: list[Document] = [{"$match": later}, {"$sort": {"graph": 1}}, {"$limit": SUMMARIES_PER_QUERY}]
+            if not (page := next(self._lists.aggregate([*steps, {"$group": {"_id": None, **columns}}]), None)):
+                return found
+            for field, column in found._asdict().items():
+                column += page[field]
 
     def lists_with_failures(self) -> Iterator[Document]:
         """The ``graph`` and ``failures`` of the lists that have any, in key order."""
