@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import ienet_schema
+from ienet.collector import collector_paused
 from ienet.display import Displayed, html_table, html_text
 from ienet.errors import IenetError
 from ienet.model.from_document import read_model
@@ -26,6 +27,7 @@ class Structure(Displayed):
     source: str | None = field(repr=False)
     """Where the document was read from, if from a file."""
     _frozen_document: bytes = field(repr=False)
+    description: str | None = field(repr=False)
 
     @classmethod
     def from_document(cls, document: Mapping[str, Any]) -> Self:
@@ -45,7 +47,9 @@ class Structure(Displayed):
         # As bytes the document cannot be changed, and takes a tenth of the memory. These bytes never leave the object.
         frozen = pickle.dumps(document, pickle.HIGHEST_PROTOCOL)
         model = read_model(document).protecting(protected)
-        return cls(document["population"], document["name"], int(document["timestamp"]), model, source, frozen)
+        identity = document["population"], document["name"], int(document["timestamp"])
+        description = text if isinstance(text := document.get("description"), str) else None
+        return cls(*identity, model, source, frozen, description)
 
     @property
     def id(self) -> str:
@@ -55,7 +59,8 @@ class Structure(Displayed):
     @property
     def document(self) -> dict[str, Any]:
         """A fresh copy of the source document, as it was submitted."""
-        document: dict[str, Any] = pickle.loads(self._frozen_document)
+        with collector_paused():
+            document: dict[str, Any] = pickle.loads(self._frozen_document)
         return document
 
     @property

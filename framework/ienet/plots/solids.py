@@ -134,7 +134,7 @@ def _measure(dimensions: Json, scale: Scale) -> outlines.Measure:
             raise CannotDraw(f"it has no {name}")
         if dimensions[name]["unit"] not in scale:
             raise CannotDraw(f"its {name} is not in the same kind of unit as the rest")
-        return float(np.clip(dimensions[name]["value"] * scale[dimensions[name]["unit"]], -LARGEST, LARGEST))
+        return float(min(max(dimensions[name]["value"] * scale[dimensions[name]["unit"]], -LARGEST), LARGEST))
 
     return size
 

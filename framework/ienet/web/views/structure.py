@@ -30,15 +30,16 @@ MOST_MEMBERS_NAMED = 6
 @blueprint.get("/structure")
 def page() -> str:
     """All about one model of a structure."""
-    given = Arguments.of_request()
-    reduction = _reduction(given)
-    return render_template("structure.html", forms=method_choices(site.db)["forms"], **_described(reduction))
+    reduction, forms = _reduction(Arguments.of_request()), method_choices(site.db)["forms"]
+    elements = reduction.structure.model.elements
+    return render_template("structure.html", forms=forms, elements=elements, **_described(reduction))
 
 
 @blueprint.get("/api/structure")
 def details() -> ResponseReturnValue:
-    """The same, less the figures."""
-    return _described(_reduction(Arguments.of_request()))
+    """The same, less the figures, and with each element's details."""
+    reduction = _reduction(Arguments.of_request())
+    return _described(reduction) | {"elements": _elements(reduction.structure)}
 
 
 @blueprint.get("/api/structure/graphs")
@@ -115,7 +116,7 @@ def _reduction(given: Arguments) -> Reduction:
 
 def _described(reduction: Reduction) -> dict[str, Any]:
     structure, model = reduction.structure, reduction.model
-    history, document = site.db.history(structure.id), structure.document
+    history = site.db.history(structure.id)
     rules = [
         {
             "name": rule.name,
@@ -128,16 +129,15 @@ def _described(reduction: Reduction) -> dict[str, Any]:
     counts = {"elements": len(model.elements), "relationships": len(model.relationships)}
     return {
         "listing": next(each for each in history if each.timestamp == structure.timestamp).to_json(),
-        "description": text if isinstance(text := document.get("description"), str) else None,
+        "description": structure.description,
         "history": [each.to_json() for each in history],
         "reduction": {"form": reduction.form, **counts, "rules": rules},
         "unitless": structure.model.unitless_lengths,
-        "elements": _elements(structure, document),
     }
 
 
-def _elements(structure: Structure, document: dict[str, Any]) -> list[dict[str, Any]]:
-    written = {element["name"]: element for element in document["models"]["irreducibleElement"]["elements"]}
+def _elements(structure: Structure) -> list[dict[str, Any]]:
+    written = {element["name"]: element for element in structure.document["models"]["irreducibleElement"]["elements"]}
     joins = defaultdict(list)
     for relationship in structure.model.relationships:
         for member, nature in zip(relationship.members, relationship.natures, strict=True):
