@@ -77,11 +77,12 @@ def attributed_kernels_beside_grakel(bridges, folder):
 
 
 def large_runs(bridges, towers, folder):
+    # Short runs get more turns: on a shared machine, both cores are seldom free at once.
     for algorithm, structures, kind, repeats in [
         ("random-walk", bridges[::2], "bridges", 3),
-        ("graphhopper", bridges, "bridges", 9),
+        ("graphhopper", bridges, "bridges", 20),
         ("graphhopper", generated("slab-bridge", 13_500), "generated bridges", 3),
-        ("random-walk", towers, "towers of 2,000 elements", 9),
+        ("random-walk", towers, "towers of 2,000 elements", 20),
         ("graphhopper", towers, "towers of 2,000 elements", 3),
     ]:
         name = f"{algorithm}, {len(structures):,} {kind}"

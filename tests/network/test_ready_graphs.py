@@ -3,6 +3,7 @@
 import pytest
 
 import ienet
+from ienet.network import reducing
 from ienet.store import reduced
 from ienet.store.catalogue import Catalogue
 from tests.support.networks import beams, chains, contents
@@ -27,6 +28,17 @@ def test_a_build_from_ready_graphs_reads_no_document_and_gives_the_same(db, monk
     db.store.own("ready").drop()
     db.networks.build("read", algorithm, form=form, parameters=parameters)
     assert contents(db, "ready") == contents(db, "read")
+
+
+def test_worker_processes_strip_ready_graphs_as_this_one_does(db, monkeypatch):
+    db.import_documents(ienet.generate("slab-bridge", 12))
+    with monkeypatch.context() as patch:
+        patch.setattr(reducing, "READY_MODELS_BEFORE_WORKERS", 0)
+        patch.setattr(reducing, "READY_MODELS_AT_ONCE", 5)
+        patch.setattr(reduced.Reduced, "of", None)
+        db.networks.build("there", "wl", threads=2)
+    db.networks.build("here", "wl")
+    assert contents(db, "there") == contents(db, "here")
 
 
 @pytest.mark.parametrize("method", [{"form": "paper"}, {"joints": True}, {"labels": "material"}])

@@ -58,12 +58,14 @@ def ready_field(form: Form, reads: Reads) -> str | None:
     return _field(form) if suits else None
 
 
-def from_ready(ready: Document, reads: Reads) -> Reduced:
-    """A ready graph, less what the algorithm does not read."""
+@collector_paused()
+def from_ready(reads: Reads, ready: dict[str, Document]) -> dict[str, Reduced]:
+    """Each ready graph, less what the algorithm does not read."""
     if reads == READY_READS:
-        return Reduced(ready["key"], ready["record"])
+        return {digest: Reduced(one["key"], one["record"]) for digest, one in ready.items()}
     unread = [aspect for aspect, is_read in ((MATERIAL, reads.material), (SIZE, reads.size)) if not is_read]
-    return Reduced.of(Representation.from_record(ready["record"]).without(unread))
+    graphs = (Representation.from_record(one["record"]).without(unread) for one in ready.values())
+    return dict(zip(ready, map(Reduced.of, graphs), strict=True))
 
 
 def ready_sketches(model: Model) -> dict[str, Sketch]:
