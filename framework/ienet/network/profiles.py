@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ienet.network.stored import StoredNetwork, blob_prefix
+from ienet.network.writer import Writer
 from ienet.scoring import Chunk, ProfileRows
 
 PRECISION = 1e-6
@@ -59,15 +60,15 @@ class Profiles:
                 is_kept &= ~_find(self._stored.keys, names)[1]
             self._learnt.append(_Table(names[is_kept], rows[is_kept]))
 
-    def save(self, graphs: Set[str]) -> None:
-        """Store the profiles of these graphs, if enough of them are new."""
+    def save(self, graphs: Set[str], writer: Writer) -> None:
+        """Queue the profiles of these graphs, if enough of them are new."""
         if sum(len(table.keys) for table in self._learnt) >= WORTH_SAVING:
             keys, rows = map(np.concatenate, zip(*filter(None, [self._stored]), *self._learnt, strict=True))
             keys, places = np.unique(keys, return_index=True)
             is_wanted = np.array([key.decode() in graphs for key in keys.tolist()])
             buffer = io.BytesIO()
             np.savez(buffer, keys[is_wanted], rows[places[is_wanted]])
-            self._blobs.put(self._blob_key, buffer.getvalue())
+            writer.later(self._blobs.put, self._blob_key, buffer.getvalue())
 
 
 def _find(ordered: NDArray[np.bytes_], keys: NDArray[np.bytes_]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:

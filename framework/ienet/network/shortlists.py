@@ -50,8 +50,15 @@ class Shortlists(NamedTuple):
         """The targets, similarities and upper bounds of these rows, best first. Places past a row's count are void."""
         width = int(self.counts[rows].max(initial=0))
         merits, targets, uppers = self.merits[rows, :width], self.targets[rows, :width], self.uppers[rows, :width]
-        _sort(self.counts[rows], merits, targets, uppers)
-        return targets, merits % PENALTY / STEPS, uppers
+        losses = np.where(np.arange(width) < self.counts[rows, None], -merits, np.inf)
+        # NumPy's quick sorts are not stable, so rows with ties are sorted again.
+        order, ordered = losses.argsort(), np.sort(losses)
+        tied = np.flatnonzero((ordered[:, 1:] == ordered[:, :-1]).any(axis=1))
+        order[tied] = np.lexsort((targets[tied], losses[tied]))
+        places = order + width * np.arange(len(rows))[:, None]
+        merits = merits.take(places)
+        merits -= PENALTY * np.floor(merits / PENALTY)
+        return targets.take(places), merits / STEPS, uppers.take(places) if uppers.size else uppers
 
 
 @njit(nogil=True, cache=True, inline="always")
@@ -142,13 +149,3 @@ def _find_hopeful(scores: Floats, floors: Floats, row: int, transposed: bool, ho
         found += np.uint64(scores[place] >= (floors[place] if transposed else floor))
         place += np.uint64(1)
     return count
-
-
-@njit(nogil=True, cache=True)
-def _sort(counts: Integers, merits: Floats, targets: Integers, uppers: Floats) -> None:
-    for row in range(len(counts)):
-        _make_heap(merits, targets, uppers, row, np.intp(counts[row]))
-        for last in range(counts[row] - 1, 0, -1):
-            edge = _get(merits, targets, uppers, row, last)
-            _set(merits, targets, uppers, row, last, _get(merits, targets, uppers, row, 0))
-            _sink(merits, targets, uppers, row, last, 0, edge)

@@ -61,7 +61,7 @@ class Sweep:
                 np.asarray(array)[saved.written :] = part
 
     def run(self, scoring: Scoring, progress: Progress) -> None:
-        """Score the remaining blocks and store the lists. If `progress` raises, the work so far is kept."""
+        """Score the remaining blocks and queue the lists. If `progress` raises, the work so far is kept."""
         total, stage = self._plan.size(), f"Scoring {self._network.name}"
         size = sum(array.nbytes for array in self._shortlists)
         interval = CHECKPOINT_SECONDS * max(1, size / CHECKPOINT_BYTES_A_SECOND / 3)
@@ -82,7 +82,6 @@ class Sweep:
                     self._save()
                     due = time.monotonic() + interval
         self._write_lists(self._plan.owners)
-        self._writer.finish()
 
     def _take(self, rows: Chunk, columns: Chunk, block: Block) -> None:
         if rows is columns:

@@ -75,7 +75,7 @@ class Round:
             self._forget(gone)
         self._score(sources, targets, settled, membership.new_graphs)
         in_use = sources | targets
-        self._writer.later(self._profiles.save, in_use)
+        self._profiles.save(in_use, self._writer)
         self._writer.later(contents.remove_records, membership.stored_graphs - in_use)
         self._writer.now(network.store.blobs.delete, checkpoint_key(network))
         report = self._report(membership, len(in_use), len(targets))

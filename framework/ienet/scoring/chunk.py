@@ -107,7 +107,7 @@ def chunks_as_they_fill(
         members = filling[coverage := representation.coverage]
         members[index] = representation
         nodes[coverage] = count = nodes[coverage] + len(representation.graph.labels)
-        if len(members) >= algorithm.block_size or count >= min(most_nodes, max(FEWEST_NODES, enough_nodes())):
+        if len(members) >= algorithm.block_size or count >= most_nodes or FEWEST_NODES <= count >= enough_nodes():
             yield finished(coverage)
     yield from map(finished, list(filling))
 

@@ -52,7 +52,8 @@ class Representation:
         """What the structure describes."""
         graph = self.graph
         lengths = "" if graph.volumes is None else "unitless" if graph.unitless else "metric"
-        return Coverage(lengths, graph.known_properties, max(self.alternatives, key=len, default=()), self.undecided)
+        applied = max(self.alternatives, key=len) if self.alternatives else ()
+        return Coverage(lengths, graph.known_properties, applied, self.undecided)
 
     def graph_without(self, left_out: Collection[str]) -> Graph:
         """The graph to score when these aspects are left out."""
