@@ -8,10 +8,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ienet.model.filling import Mask
 from ienet.model.graph import Floats
 from ienet.store.network_contents import Summaries
-
-Mask = NDArray[np.bool_]
 
 
 class Wants(IntEnum):

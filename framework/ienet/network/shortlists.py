@@ -82,9 +82,10 @@ def _get(merits: Floats, targets: Integers, uppers: Floats, row: int, place: int
 
 @njit(nogil=True, cache=True)
 def _sink(
-    merits: Floats, targets: Integers, uppers: Floats, row: int, count: int, place: int, edge: tuple[float, int, float]
+    merits: Floats, targets: Integers, uppers: Floats, row: int, place: int, edge: tuple[float, int, float]
 ) -> None:
-    """Put the edge at `place`, or as far below it as it belongs, in a heap of `count` edges."""
+    """Put the edge at `place`, or as far below it as it belongs, in a full heap."""
+    count = merits.shape[1]
     while 2 * place + 1 < count:
         child = 2 * place + 1
         if child + 1 < count:
@@ -97,9 +98,9 @@ def _sink(
 
 
 @njit(nogil=True, cache=True)
-def _make_heap(merits: Floats, targets: Integers, uppers: Floats, row: int, count: int) -> None:
-    for place in range(count // 2 - 1, -1, -1):
-        _sink(merits, targets, uppers, row, count, place, _get(merits, targets, uppers, row, place))
+def _make_heap(merits: Floats, targets: Integers, uppers: Floats, row: int) -> None:
+    for place in range(merits.shape[1] // 2 - 1, -1, -1):
+        _sink(merits, targets, uppers, row, place, _get(merits, targets, uppers, row, place))
 
 
 @njit(nogil=True, cache=True)
@@ -130,9 +131,9 @@ def _offer(
                 counts[row] += 1
                 if counts[row] < room:
                     continue
-                _make_heap(merits, targets, uppers, row, room)
+                _make_heap(merits, targets, uppers, row)
             elif _is_worse(merits[row, 0], targets[row, 0], edge[0], edge[1]):
-                _sink(merits, targets, uppers, row, room, 0, edge)
+                _sink(merits, targets, uppers, row, 0, edge)
             bars[row] = merits[row, 0]
 
 
