@@ -51,7 +51,7 @@ def compare(
                     layer.write(scores.T, block.columns, block.rows)
             done += block.similarity.size * (1 + is_mirrored)
             if not rows.unreduced:
-                progress("scoring", done, len(rows.graphs) * len(columns.graphs))
+                progress("scoring", done, rows.graph_count * columns.graph_count)
     similarity, *bounds = (layer.finished(threads) for layer in layers)
     left_out = find_omissions(rows.by_coverage, columns.by_coverage, scorer.reads)
     return Comparison(rows.ids, columns.ids, similarity, bounds[0] if bounds else None, left_out, scorer.describe())
