@@ -189,3 +189,24 @@ def test_nothing_is_written_after_a_failed_write_or_without_the_lease(db):
         with Writer(lease) as writer, pytest.raises(IenetError, match="took over"):
             writer.now(written.append, "without the lease")
     assert written == []
+
+
+def test_writes_alongside_each_other_overlap_but_keep_their_place_among_the_rest(db):
+    written, both_running = [], threading.Barrier(2)
+
+    def write(name, pause=0.0, wait=lambda timeout: None):
+        wait(10)
+        time.sleep(pause)
+        written.append(name)
+
+    with NetworkRecords(db.store).lease("n", lambda: None) as lease, Writer(lease) as writer:
+        writer.later(write, "first", 0.05)
+        writer.alongside(write, "slow", 0.05, both_running.wait)
+        writer.alongside(write, "quick", 0, both_running.wait)
+        writer.now(write, "last")
+        assert written[::3] == ["first", "last"] and len(written) == 4
+        with pytest.raises(ZeroDivisionError):
+            writer.alongside(divmod, 1, 0)
+            writer.alongside(time.sleep, 0)
+            writer.now(write, "after a failure")
+    assert len(written) == 4

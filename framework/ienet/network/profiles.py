@@ -68,7 +68,7 @@ class Profiles:
             is_wanted = np.array([key.decode() in graphs for key in keys.tolist()])
             buffer = io.BytesIO()
             np.savez(buffer, keys[is_wanted], rows[places[is_wanted]])
-            writer.later(self._blobs.put, self._blob_key, buffer.getvalue())
+            writer.alongside(self._blobs.put, self._blob_key, buffer.getvalue())
 
 
 def _find(ordered: NDArray[np.bytes_], keys: NDArray[np.bytes_]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:

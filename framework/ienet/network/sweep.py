@@ -69,10 +69,10 @@ class Sweep:
         progress(stage, self._scores, total)
         pairs, to_score = tee(islice(self._plan.pairs(), self._blocks, None))
         with closing(scoring(to_score)) as blocks:
-            for (rows, columns), block in zip(pairs, blocks, strict=True):
+            for rows, columns in pairs:
                 if rows is not columns:
                     self._write_lists(int(rows.indices[0]))
-                self._take(rows, columns, block)
+                self._take(rows, columns, next(blocks))
                 try:
                     progress(stage, self._scores, total)
                 except BaseException:
@@ -137,5 +137,5 @@ class Sweep:
         rows = due[changed].tolist()
         step = max(1, EDGES_AT_ONCE // self._shortlists.merits.shape[1])
         for part in in_parts(rows, step):
-            self._writer.later(self._lists.store, {row: self._failures.pop(row, {}) for row in part})
+            self._writer.alongside(self._lists.store, {row: self._failures.pop(row, {}) for row in part})
         self._written = min(end, self._plan.owners)

@@ -54,8 +54,9 @@ class Blobs:
         return [file["_id"] for file in self._files.find({"filename": str(key)}, ["_id"])]
 
     def _delete(self, versions: list[object]) -> None:
-        self._files.delete_many({"_id": {"$in": versions}})
-        self._layout.database[f"{BUCKET}.chunks"].delete_many({"files_id": {"$in": versions}})
+        if versions:
+            self._files.delete_many({"_id": {"$in": versions}})
+            self._layout.database[f"{BUCKET}.chunks"].delete_many({"files_id": {"$in": versions}})
 
 
 class NamedWeights:

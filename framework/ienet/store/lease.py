@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, Self
 
+from pymongo import WriteConcern
 from pymongo.collection import Collection
 from pymongo.errors import DuplicateKeyError, PyMongoError
 
@@ -32,6 +33,8 @@ class Lease:
         self, locks: Collection[dict[str, Any]], name: str, waiting: Callable[[], None] = lambda: None
     ) -> None:
         self._locks = locks
+        # A renewal that a crash undoes only brings the lapse forward, so it need not wait for the disk.
+        self._renewals = locks.with_options(write_concern=WriteConcern(**locks.write_concern.document | {"j": False}))
         self._name = name
         self._waiting = waiting
         self._mine = {"_id": name, "token": uuid.uuid4().hex}
@@ -56,7 +59,7 @@ class Lease:
 
     def held(self) -> bool:
         """Whether the lock is still ours. It is lost if this process was suspended for a whole lease."""
-        return self._locks.update_one(self._mine, self._renewal()).matched_count == 1
+        return self._renewals.update_one(self._mine, self._renewal()).matched_count == 1
 
     def _acquire(self) -> None:
         lapsed = {"_id": self._name, "$expr": {"$lt": ["$until", "$$NOW"]}}
@@ -84,7 +87,7 @@ class Lease:
     def _keep(self, released: threading.Event) -> None:
         while not released.wait(LEASE_SECONDS / 5):
             with suppress(PyMongoError):
-                self._locks.update_one(self._mine, self._renewal())
+                self._renewals.update_one(self._mine, self._renewal())
 
 
 def _this_machine() -> str:
