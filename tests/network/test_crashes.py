@@ -24,7 +24,8 @@ from tests.support.networks import assert_as_fresh, beams, chains
 # It warms up once, then forks a builder for each line of its input, so that many kills take little time.
 BUILDERS = """
 import os, sys, ienet
-from ienet.network import reducing, sweep
+from ienet.network import membership, reducing, sweep
+membership.BATCHES_IN_A_WRITE = 2
 reducing.MODELS_AT_ONCE = reducing.READY_MODELS_AT_ONCE = 3
 sweep.CHECKPOINT_SECONDS = 0.02
 with ienet.connect() as db:

@@ -12,7 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 import ienet
 from ienet.generators import retell
-from ienet.network import lists, reducing, sweep, updating
+from ienet.network import lists, membership, reducing, sweep, updating
 from ienet.scoring.sketch import Sketch
 from ienet.store.catalogue import Catalogue
 from ienet.store.network_contents import NetworkContents
@@ -51,6 +51,7 @@ def brute_force(structures, id, targets):
 
 def test_any_sequence_of_changes(db, raw_db, lengths, monkeypatch):
     monkeypatch.setattr(reducing, "MODELS_AT_ONCE", 2)
+    monkeypatch.setattr(membership, "BATCHES_IN_A_WRITE", 2)
     for module in (lists, sweep):
         monkeypatch.setattr(module, "FAILURES_IN_A_LIST", 2)
 
@@ -236,6 +237,24 @@ def test_worker_processes_reduce_as_this_one_does(db, monkeypatch):
         patch.setattr(reducing, "MODELS_AT_ONCE", 5)
         patch.setattr(Sketch, "of", None)
         db.networks.build("n", "wl", joints=True, threads=2)
+    assert_as_fresh(db, "n")
+
+
+def test_a_build_that_is_stopped_while_it_reduces_goes_on_from_its_last_write(db, lengths, monkeypatch):
+    monkeypatch.setattr(reducing, "MODELS_AT_ONCE", 2)
+    monkeypatch.setattr(reducing, "READY_MODELS_AT_ONCE", 2)
+    monkeypatch.setattr(membership, "BATCHES_IN_A_WRITE", 2)
+    db.import_documents(chains(range(1, 12)))
+    reports = []
+
+    def stop_after_six(stage, done, total):
+        if done == 6:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        db.networks.build("n", "lengths", form="none", progress=stop_after_six)
+    db.networks.build("n", "lengths", form="none", progress=lambda *report: reports.append(report))
+    assert reports[0] == ("Reducing for n", 2, 7)
     assert_as_fresh(db, "n")
 
 

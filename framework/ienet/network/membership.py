@@ -1,19 +1,26 @@
 """Matching a network's members to the catalogue, reading only the models that changed."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from hashlib import blake2b
+from operator import attrgetter
 from typing import NamedTuple, Self
 
+from ienet.batches import batches
 from ienet.network.reducing import reduce_all
 from ienet.network.status import Phase
 from ienet.network.stored import StoredNetwork
 from ienet.network.writer import Writer
 from ienet.progress import Progress
 from ienet.scoring import Representation
+from ienet.store.layout import Document
 from ienet.store.listing import Content
 from ienet.store.network_contents import Member
 from ienet.store.reduced import Reduced
+
+ELEMENTS_IN_A_WRITE = 150_000
+BATCHES_IN_A_WRITE = 20
+"""Encoding a write holds the GIL, which the reading needs. A build that is stopped loses a second or so of reducing."""
 
 
 def mark_of(content: Content) -> str:
@@ -37,6 +44,14 @@ class _Others(NamedTuple):
         if network.definition.against:
             sources = set(network.contents.summaries().graphs)
         return cls(network.record["counts"]["structures"], sources, targets)
+
+
+class _Admitted(NamedTuple):
+    """Some new members, and the records of their new graphs, which are yet to be stored."""
+
+    members: Iterable[Member]
+    records: dict[str, Document]
+    elements: int
 
 
 class Membership:
@@ -95,18 +110,25 @@ class Membership:
 
     def catch_up(self, writer: Writer, threads: int | None, progress: Progress) -> None:
         """Remove the outdated members, and reduce and store the unread ones."""
-        network, stage, done = self._network, f"Reducing for {self._network.name}", 0
-        writer.later(network.contents.remove_members, self.outdated)
+        contents = self._network.contents
+        writer.later(contents.remove_members, self.outdated)
         for id in self.outdated:
             del self.members[id]
-        with closing(reduce_all(network.store.catalogue, self.unread, network.scorer, threads)) as batches:
-            for batch in batches:
+        with closing(self._admit(threads, progress)) as admitted:
+            for parts in batches(admitted, attrgetter("elements"), ELEMENTS_IN_A_WRITE, BATCHES_IN_A_WRITE):
+                records = {key: record for part in parts for key, record in part.records.items()}
+                writer.later(contents.add_members, [one for part in parts for one in part.members], records)
+
+    def _admit(self, threads: int | None, progress: Progress) -> Generator[_Admitted, None, None]:
+        network, stage, done = self._network, f"Reducing for {self._network.name}", 0
+        with closing(reduce_all(network.store.catalogue, self.unread, network.scorer, threads)) as reduced_batches:
+            for batch in reduced_batches:
                 members = {content.id: self._member(content, reduced) for content, reduced in batch}
                 records = {one.key: one.record for _, one in batch if one.key and one.key not in self.stored_graphs}
-                writer.later(network.contents.add_members, list(members.values()), records)
                 self.members |= members
                 self.stored_graphs.update(records)
                 self.new_graphs.update(zip(records, map(Representation.from_record, records.values()), strict=True))
+                yield _Admitted(members.values(), records, sum(content.elements for content, _ in batch))
                 done += len(batch)
                 progress(stage, done, len(self.unread))
         if done < len(self.unread):
