@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 
-from ienet.plugin import AttributedKernel, Floats, Graph, IenetError, parameter
+from ienet.plugin import AttributedKernel, Floats, Graph, IenetError, Mask, parameter
 from ienet.plugin.kernel_stack import Stack, starts_of
 from ienet_graphhopper.parts import Part, cut_into_parts
 
@@ -30,6 +30,7 @@ class GraphHopper(AttributedKernel):
     name: ClassVar[str] = "graphhopper"
     block_size: ClassVar[int] = 512
     merge_identical: ClassVar[bool] = False
+    pivots: ClassVar[int] = 32
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
         "paper": {**AttributedKernel.presets["paper"], "paths": "count"}
     }
@@ -53,16 +54,21 @@ class GraphHopper(AttributedKernel):
 
     def kernel_block(self, rows: list[Part], columns: list[Part]) -> Floats:
         """k for every row and column."""
+        return self.kernel_wanted(rows, columns, None)
+
+    def kernel_wanted(self, rows: list[Part], columns: list[Part], wanted: Mask | None) -> Floats:
+        """k where it is wanted, and elsewhere some of its terms."""
         from ienet_graphhopper.sweep import inner_products
 
         if len(rows) == len(columns) == 1:
-            return inner_products(rows[0].table(), columns[0].table(), below=rows is not columns)
+            return inner_products(rows[0].table(), columns[0].table(), wanted, below=rows is not columns)
         values = np.zeros((rows[-1].graphs.stop, columns[-1].graphs.stop))
         for place, row in enumerate(rows):
             table = row.table()
             for column in columns[place if rows is columns else 0 :]:
+                own = None if wanted is None else wanted[row.graphs, column.graphs]
                 values[row.graphs, column.graphs] = inner_products(
-                    table, table if column is row else column.table(), below=column is not row
+                    table, table if column is row else column.table(), own, below=column is not row
                 )
         return values
 

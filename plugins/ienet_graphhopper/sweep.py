@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ienet.plugin import Floats
+from ienet.plugin import Floats, Mask
 from ienet.plugin.kernel_lanes import aligned_zeros, compiled, inlined, load, store, zero_lanes
-from ienet.plugin.kernel_stack import Indices
+from ienet.plugin.kernel_stack import Indices, Unsigned
 from ienet.plugin.node_kernel import NEGLIGIBLE, material_distance
 from ienet_graphhopper.table import PANEL, Table
 
@@ -40,10 +40,18 @@ class _Panel(NamedTuple):
     """The panel for which each row of `by_material` was worked out."""
     sums: Floats
     """For each row owner, every lane's total."""
+    is_row_wanted: Mask
+    """For each row owner, whether it is wanted with any lane."""
+    is_lane_wanted: Mask
 
 
-def inner_products(rows: Table, columns: Table, *, below: bool = True, above: bool = True) -> Floats:
-    """k for every row owner and column owner. What is not asked for, below or above the diagonal, holds any value."""
+def inner_products(
+    rows: Table, columns: Table, wanted: Mask | None = None, *, below: bool = True, above: bool = True
+) -> Floats:
+    """k for every row owner and column owner. What is not asked for, below or above the diagonal, holds any value.
+
+    A pair that is not `wanted` may lack some terms.
+    """
     places = np.searchsorted(rows.labels, columns.panel_labels).clip(max=len(rows.labels) - 1)
     places[rows.labels[places] != columns.panel_labels] = -1
     panel = _Panel(
@@ -54,15 +62,25 @@ def inner_products(rows: Table, columns: Table, *, below: bool = True, above: bo
         by_material=aligned_zeros(len(rows.materials) * PANEL),
         by_material_panel=np.full(len(rows.materials), -1),
         sums=aligned_zeros(rows.owner_count * PANEL),
+        is_row_wanted=np.ones(rows.owner_count, bool),
+        is_lane_wanted=np.ones(PANEL, bool),
     )
+    by_column = np.zeros((0, 0), bool) if wanted is None else np.ascontiguousarray(wanted.T)
     products = np.zeros((rows.owner_count, columns.owner_count))
-    _add_panels(rows, columns, places, below, above, panel, products)
+    _add_panels(rows, columns, places, below, above, by_column, panel, products)
     return products
 
 
 @compiled
 def _add_panels(
-    rows: Table, columns: Table, row_labels: Indices, below: bool, above: bool, panel: _Panel, products: Floats
+    rows: Table,
+    columns: Table,
+    row_labels: Indices,
+    below: bool,
+    above: bool,
+    wanted_by_column: Mask,
+    panel: _Panel,
+    products: Floats,
 ) -> None:
     for number, label in enumerate(row_labels):
         if label < 0:
@@ -72,18 +90,23 @@ def _add_panels(
         terms = columns.panel_terms[columns.panel_starts[number] : columns.panel_starts[number + 1]]
         first = 0 if above else owners[0]
         end = rows.owner_count if below else owners[-1] + 1
+        if len(wanted_by_column):
+            _find_wanted(wanted_by_column, owners, panel)
         passed = peaked = entered = 0
         for v in range(rows.label_starts[label], rows.label_starts[label + 1]):
             if not first <= rows.owners[v] < end:
                 continue
+            # Even a row that is not wanted moves the sweep on, or the last bits of the others would depend on it.
             passed, peaked, entered = _advance(panel, columns, terms, rows.sizes[v], passed, peaked, entered)
-            if passed < entered:
+            if passed < entered and panel.is_row_wanted[rows.owners[v]]:
                 material = rows.material_of[v]
                 if panel.by_material_panel[material] != number:
                     panel.by_material_panel[material] = number
                     _compare_materials(rows.materials[material], materials, panel.by_material[material * PANEL :])
                 _add_term(panel, rows, v)
         for row in range(first, end):
+            if not panel.is_row_wanted[row]:
+                continue
             totals, sums = products[row], panel.sums[row * PANEL :]
             for lane in range(len(owners)):
                 totals[owners[lane]] += sums[lane]
@@ -92,6 +115,19 @@ def _add_panels(
             panel.present[lane] = 0
         for position in range(0, len(panel.lines), PANEL):
             store(panel.lines, position, zero_lanes(PANEL))
+
+
+@inlined
+def _find_wanted(by_column: Mask, owners: Unsigned, panel: _Panel) -> None:
+    is_row_wanted = panel.is_row_wanted
+    for row in range(len(is_row_wanted)):
+        is_row_wanted[row] = False
+    for lane, owner in enumerate(owners):
+        column, some = by_column[owner], False
+        for row in range(len(is_row_wanted)):
+            is_row_wanted[row] |= column[row]
+            some |= column[row]
+        panel.is_lane_wanted[lane] = some
 
 
 @inlined
@@ -114,7 +150,7 @@ def _advance(
             entered += 1
         else:
             return passed, peaked, entered
-        if slope != panel.slopes[term]:
+        if slope != panel.slopes[term] and panel.is_lane_wanted[columns.lane_of[term]]:
             _turn(panel, columns, term, slope)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from ienet.plugin import AttributedKernel, Floats, Graph, IenetError, Reads, parameter
+from ienet.plugin import AttributedKernel, Floats, Graph, IenetError, Mask, Reads, parameter
 
 if TYPE_CHECKING:
     from ienet_random_walk.quotients import Quotients
@@ -28,6 +28,7 @@ class RandomWalk(AttributedKernel):
 
     name: ClassVar[str] = "random-walk"
     block_size: ClassVar[int] = 128
+    pivots: ClassVar[int] = 32
 
     decay: float = parameter(0.5, "How much each further step of a walk counts.", minimum=0, maximum=0.999)
     fixed_lambda: float | None = parameter(
@@ -49,6 +50,11 @@ class RandomWalk(AttributedKernel):
 
     def kernel_block(self, rows: "Quotients", columns: "Quotients") -> Floats:
         """k for every row and column."""
+        wanted = np.ones((len(rows.radii), len(columns.radii)), bool)
+        return self.kernel_wanted(rows, columns, np.triu(wanted) if rows is columns else wanted)
+
+    def kernel_wanted(self, rows: "Quotients", columns: "Quotients", wanted: Mask) -> Floats:
+        """k where it is wanted, and else 0."""
         from ienet_random_walk.walks import walk_sums
 
         radius = max(rows.radii.max(), columns.radii.max())
@@ -58,9 +64,7 @@ class RandomWalk(AttributedKernel):
                 f"fixed_lambda={self.fixed_lambda:g} can make the sum over walks diverge; "
                 f"the largest safe value here is {safe:f}"
             )
-        values = np.zeros((len(rows.radii), len(columns.radii)))
-        wanted = np.arange(values.size) if rows is not columns else np.flatnonzero(np.tri(len(values)).T)
-        pairs = np.divmod(wanted, values.shape[1])
+        values, pairs = np.zeros(wanted.shape), np.divmod(np.flatnonzero(wanted), wanted.shape[1])
         values[pairs] = walk_sums(rows, columns, pairs, self._lambdas(rows.radii[pairs[0]], columns.radii[pairs[1]]))
         return values
 

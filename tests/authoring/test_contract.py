@@ -93,6 +93,26 @@ class LowCeilings(Sound):
         return (np.minimum(rows, columns.T) / np.maximum(rows, columns.T)) ** 2
 
 
+class LowCeilingsByPivots(LowCeilings):
+    pivots = 2
+
+    def profiles(self, block):
+        return super().profiles(block) ** 0.5
+
+    def profiler(self, pivots):
+        return super().profiles
+
+
+class ForgetsWantedPairs(Sound):
+    def compare_wanted(self, rows, columns, wanted):
+        return self.compare_block(rows, columns) * wanted.T
+
+
+class RaisesUnwantedPairs(Sound):
+    def compare_wanted(self, rows, columns, wanted):
+        return np.where(wanted, self.compare_block(rows, columns), 1)
+
+
 def broken(plugin):
     return {rule.partition(":")[0]: failure for rule, failure in check(plugin) if failure}
 
@@ -113,6 +133,9 @@ def broken(plugin):
         (BlockDisagrees, "block equals pair"),
         (NeedsVolumes, "missing values"),
         (LowCeilings, "ceilings"),
+        (LowCeilingsByPivots, "ceilings"),
+        (ForgetsWantedPairs, "wanted pairs"),
+        (RaisesUnwantedPairs, "wanted pairs"),
     ],
 )
 def test_each_broken_algorithm_is_caught_by_its_own_rule_alone(plugin, rule):

@@ -12,8 +12,8 @@ import pytest
 
 import ienet
 from ienet.errors import IenetError
-from ienet.network import cluster
-from tests.support.networks import chains, contents
+from ienet.network import cluster, sweep
+from tests.support.networks import assert_as_exhaustive, chains, contents
 
 distributed = pytest.importorskip("distributed")
 
@@ -83,6 +83,18 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(db, cli, dask, len
     ):
         patch.setattr(lengths, "version", "2")
         db.networks.build("newer", "lengths", scheduler=address)
+
+
+def test_workers_pass_over_blocks_and_miss_nothing(db, dask, selective, monkeypatch):
+    address, start_worker = dask
+    start_worker()
+    monkeypatch.setattr(type(ienet.algorithm("graphhopper")), "block_size", 8)
+    taken, take = [], sweep.Sweep._take
+    monkeypatch.setattr(sweep.Sweep, "_take", lambda *arguments: taken.append(take(*arguments)))
+    db.import_documents(ienet.generate("slab-bridge", 96))
+    db.networks.build("far", keep=2, scheduler=address)
+    assert len(taken) < 0.9 * 12 * 13 / 2
+    assert_as_exhaustive(db, "far")
 
 
 def test_a_scheduler_that_is_not_there_is_one_line_and_loses_nothing(db, cli, monkeypatch):

@@ -59,20 +59,8 @@ def test_adding_and_asking_read_few_graphs_and_miss_nothing(db, read, algorithm,
     assert_as_fresh(db, "n")
 
 
-def length_profiles(self, block):
-    return np.array([(length, label != "beam") for length, label in block], float)
-
-
-def length_ceilings(self, rows, columns):
-    """The scores themselves, which leaves no room for error. Pairs that could fail are never passed over."""
-    scores = np.minimum.outer(rows[:, 0], columns[:, 0]) / np.maximum.outer(rows[:, 0], columns[:, 0])
-    return np.maximum(scores, np.outer(rows[:, 1], columns[:, 1]))
-
-
 @pytest.mark.parametrize("seed", range(6))
-def test_changes_that_may_be_interrupted_end_as_a_fresh_build(db, read, lengths, monkeypatch, seed):
-    monkeypatch.setattr(lengths, "profiles", length_profiles)
-    monkeypatch.setattr(lengths, "ceilings", length_ceilings)
+def test_changes_that_may_be_interrupted_end_as_a_fresh_build(db, read, bounded_lengths, seed):
     rng, names = random.Random(seed), count()
 
     def document():

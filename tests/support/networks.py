@@ -8,6 +8,7 @@ from typing import ClassVar
 import pytest
 
 from ienet import registry
+from ienet.network import plan
 from ienet.plugin import Algorithm, Bounded, Weights
 from tests.support.data import REPOSITORY
 from tests.support.models import chain
@@ -100,6 +101,13 @@ def assert_as_fresh(db, name):
     db.networks.drop("fresh")
     for part in fresh:
         assert kept[part] == fresh[part], part
+
+
+def assert_as_exhaustive(db, name):
+    """`assert_as_fresh`, against a build that scores every pair."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(plan, "LARGE_FROM", float("inf"))
+        assert_as_fresh(db, name)
 
 
 def ranking(result):

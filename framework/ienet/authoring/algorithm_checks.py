@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import fields, is_dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import networkx
@@ -60,6 +60,7 @@ class AlgorithmChecks:
             "block equals pair: compare_block agrees with compare": self.block_equals_pair,
             "missing values: it scores graphs with size or material left out": self.missing_values,
             "ceilings: no score passes the ceiling of its profiles": self.ceilings,
+            "wanted pairs: compare_wanted agrees with compare_block, or stays below it": self.wanted_pairs,
         }
         return first + run_checks(checks)
 
@@ -132,8 +133,28 @@ class AlgorithmChecks:
                 raise Breach(f"with {' and '.join(aspects)} left out, a score is not a number")
 
     def ceilings(self) -> None:
+        self._check_ceilings(self.algorithm.profiles)
+        if self.algorithm.pivots:
+            pivots = self._graphs(self.models)[::2][: self.algorithm.pivots]
+            self._check_ceilings(self.algorithm.profiler(self.algorithm.prepare_block(pivots)))
+
+    def wanted_pairs(self) -> None:
+        if type(self.algorithm).compare_wanted is Algorithm.compare_wanted:
+            return
+        graphs, count = self._graphs(self.models), len(self.models)
+        blocks = [self.algorithm.prepare_block(graphs) for _ in range(2)]
+        whole = np.array(score_layers(self.algorithm, blocks[0], blocks[1], (count, count)))
+        for wanted in (np.eye(count, k=1, dtype=bool), np.tri(count, dtype=bool)):
+            scores = np.array(score_layers(self.algorithm, blocks[0], blocks[1], (count, count), wanted))
+            is_below = (scores[0] >= -ROUNDING) & (scores[0] <= whole[0] + TOLERANCE)
+            self._blame(
+                ~np.where(wanted, np.isclose(scores, whole, rtol=0, atol=TOLERANCE).all(axis=0), is_below),
+                partial(self._contrast, whole, scores, "from compare_wanted"),
+            )
+
+    def _check_ceilings(self, profiles_of: Callable[[Any], Floats | None]) -> None:
         algorithm = self.algorithm
-        profiles = [algorithm.profiles(algorithm.prepare_block([graph])) for graph in self._graphs(self.models)]
+        profiles = [profiles_of(algorithm.prepare_block([graph])) for graph in self._graphs(self.models)]
         if given := [rows for rows in profiles if rows is not None]:
             if len(given) < len(profiles) or len({rows.shape for rows in given}) > 1:
                 raise Breach("every graph's profile must have the same number of values")
@@ -177,9 +198,10 @@ class AlgorithmChecks:
 
     def _expect(self, scores: Floats, when: str, tolerance: float = TOLERANCE) -> None:
         differs = ~np.isclose(scores, self.scores, rtol=0, atol=tolerance, equal_nan=True).all(axis=0)
-        self._blame(
-            differs, lambda a, b: f"the score is {self._text(self.scores, a, b)}, but {self._text(scores, a, b)} {when}"
-        )
+        self._blame(differs, partial(self._contrast, self.scores, scores, when))
+
+    def _contrast(self, expected: Floats, found: Floats, when: str, a: int, b: int) -> str:
+        return f"the score is {self._text(expected, a, b)}, but {self._text(found, a, b)} {when}"
 
     def _blame(self, wrong: ArrayLike, message: Callable[[int, int], str]) -> None:
         for a, b in _smallest_first(wrong):

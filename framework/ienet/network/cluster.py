@@ -7,7 +7,7 @@ from typing import Any
 
 from ienet.errors import IenetError, reason
 from ienet.progress import Progress
-from ienet.scoring import Block, Chunk, score_block
+from ienet.scoring import Block, Chunk, Task, score_block
 
 CONNECT_SECONDS = 10
 POLL_SECONDS = 2
@@ -15,10 +15,8 @@ BLOCKS_AHEAD = 8
 """For each of the cluster's threads."""
 
 
-def score_on_cluster(
-    pairs: Iterable[tuple[Chunk, Chunk]], address: str, progress: Progress
-) -> Generator[Block, None, None]:
-    """The block of each pair of chunks, in order. The work of a worker that dies is done again by the others."""
+def score_on_cluster(tasks: Iterable[Task], address: str, progress: Progress) -> Generator[Block, None, None]:
+    """The block of each task, in order. The work of a worker that dies is done again by the others."""
     with _connect(address) as client:
         sent: dict[Chunk, Any] = {}
         running: deque[Any] = deque()
@@ -38,12 +36,12 @@ def score_on_cluster(
                 if not (threads := _threads(client)):
                     progress("Waiting for Dask workers", 0, None)
 
-        for count, pair in enumerate(pairs, 1):
-            for chunk in pair:
+        for count, (rows, columns, *floors) in enumerate(tasks, 1):
+            for chunk in (rows, columns):
                 if chunk not in sent:
                     # Scattered data would be lost with its worker. A task can be run again.
                     sent[chunk] = client.submit(_unpack, pickle.dumps(chunk), chunk.algorithm.version, pure=False)
-            running.append(client.submit(score_block, *(sent[chunk] for chunk in pair), pure=False, priority=-count))
+            running.append(client.submit(score_block, sent[rows], sent[columns], *floors, pure=False, priority=-count))
             if count % 256 == 0:
                 threads = _threads(client)
             while len(running) > BLOCKS_AHEAD * max(threads, 1):

@@ -13,6 +13,8 @@ STEPS = 1e12
 """Scores are kept to 12 decimals. Their last bits can depend on the block, and must not decide a tie."""
 PENALTY = 2 * STEPS
 """The merit that an edge loses for each aspect left out: more than any score can make up."""
+SLACK = 1e-5 * STEPS
+"""How far a merit may pass its ceiling, through profiles in single precision and the last bits of a score."""
 
 
 class Edge(TypedDict):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,16 +11,29 @@ from ienet.network.roster import Role, Wants
 from ienet.plugin import Algorithm
 from ienet.scoring import Chunk, Representation, cut_into_chunks
 
+LARGE_FROM = 512
+"""How many scores a plan must have for each graph, for pivots and ceilings to be worth their cost."""
+NEAR_FOR_EACH_EDGE = 6
+
+
+class Meeting(NamedTuple):
+    """A block to score."""
+
+    rows: Chunk
+    columns: Chunk
+    complete: int
+    """How many of the first graphs have no part in it, or in any later one."""
+
 
 class Plan:
     """The graphs in a row, those with lists to write first, cut into chunks of one role each.
 
-    First each chunk meets itself, since graphs of like size give the edges that are hardest to displace. Then each in
-    turn meets the later ones, so a pair is scored once, and a list is complete when its turn ends.
+    First each chunk meets itself and any that are near, since graphs of like size give the edges that are hardest to
+    displace. Then each in turn meets the later ones, so no pair comes twice, and a list is complete after its turn.
     """
 
     def __init__(
-        self, algorithm: Algorithm, roles: Mapping[Role, Sequence[str]], graphs: Mapping[str, Representation]
+        self, algorithm: Algorithm, roles: Mapping[Role, Sequence[str]], graphs: Mapping[str, Representation], room: int
     ) -> None:
         self.keys: list[str] = []
         self.roles: list[Role] = []
@@ -32,6 +46,12 @@ class Plan:
         """How many graphs have a list to write."""
         self.beginners = sum(len(group) for role, group in roles.items() if role.wants == Wants.ALL)
         """How many of those, the first, have no list yet."""
+        self.is_large = self.size() >= LARGE_FROM * len(self.keys)
+        near = NEAR_FOR_EACH_EDGE * room
+        self.is_selective = self.is_large and near < len(self.keys)
+        """Whether so few of its scores are kept that it pays to pass over pairs by their ceilings."""
+        self.reach = near * len(self.all_chunks()) // (2 * len(self.keys)) if self.is_selective else 0
+        """How many chunks to either side are near."""
 
     def _add(self, role: Role, keys: Sequence[str], chunks: list[Chunk]) -> None:
         for chunk in chunks:
@@ -43,19 +63,24 @@ class Plan:
     def _partners(self, role: Role) -> list[Role]:
         return [other for other in self.chunks if other >= role and (role.needs(other) or other.needs(role))]
 
+    def needs(self, owners: Chunk, others: Chunk) -> bool:
+        """Whether the lists of one chunk need its scores against the other."""
+        return self.roles[int(owners.indices[0])].needs(self.roles[int(others.indices[0])])
+
     def all_chunks(self) -> list[Chunk]:
         """The chunks of every role, in the order of `keys`."""
         return [chunk for chunks in self.chunks.values() for chunk in chunks]
 
-    def pairs(self) -> Iterator[tuple[Chunk, Chunk]]:
+    def meetings(self) -> Iterator[Meeting]:
         """The blocks to score."""
-        for role, chunks in self.chunks.items():
+        for distance, (role, chunks) in product(range(self.reach + 1), self.chunks.items()):
             if role.needs(role):
-                yield from zip(chunks, chunks, strict=True)
+                yield from (Meeting(*pair, 0) for pair in zip(chunks, chunks[distance:], strict=False))
         for role, chunks in self.chunks.items():
             partners = self._partners(role)
             for (place, chunk), other in product(enumerate(chunks), partners):
-                yield from ((chunk, partner) for partner in self.chunks[other][place + 1 if other == role else 0 :])
+                later = self.chunks[other][place + 1 + self.reach if other == role else 0 :]
+                yield from (Meeting(chunk, partner, int(chunk.indices[0])) for partner in later)
 
     def size(self) -> int:
         """How many scores the blocks hold."""

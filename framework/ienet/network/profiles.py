@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ienet.network.stored import StoredNetwork, blob_prefix
 from ienet.network.writer import Writer
-from ienet.scoring import Chunk, ProfileRows
+from ienet.scoring import Chunk, Profiler, ProfileRows, Representation, cut_into_chunks
 
 PRECISION = 1e-6
 """Profiles are kept in single precision. One that would lose more than this, relatively, is not kept."""
@@ -23,52 +23,96 @@ class _Table(NamedTuple):
     rows: NDArray[np.float32]
 
 
+class _Stored(NamedTuple):
+    table: _Table | None
+    """In key order."""
+    pivots: list[str]
+    profiler: Profiler
+
+
 class Profiles:
-    """A cache. A profile depends on the graph key and the algorithm's version alone, so none is ever out of date."""
+    """A cache. A profile depends only on the graph key, the pivots and the algorithm's version.
+
+    The pivots are some of the network's own graphs. If one is removed, the profiles are lost with it.
+    """
 
     def __init__(self, network: StoredNetwork) -> None:
+        self._network = network
         self._blobs, self._blob_key = network.store.blobs, f"{blob_prefix(network.record)}profiles"
         self._learnt: list[_Table] = []
+        self._noted: set[str] = set()
 
     @cached_property
-    def _stored(self) -> _Table | None:
-        """In key order."""
-        data = self._blobs.get(self._blob_key)
-        return _Table(*np.load(io.BytesIO(data), allow_pickle=False).values()) if data else None
+    def _stored(self) -> _Stored:
+        if data := self._blobs.get(self._blob_key):
+            arrays = np.load(io.BytesIO(data), allow_pickle=False)
+            pivots = list(map(str, arrays.get("pivots", ())))
+            if len(found := self._network.representations(pivots)) == len(pivots):
+                return self._holding(_Table(arrays["arr_0"], arrays["arr_1"]), {key: found[key] for key in pivots})
+        return self._holding(None, {})
 
     def __bool__(self) -> bool:
-        return self._stored is not None
+        return self._stored.table is not None
+
+    @property
+    def profiler(self) -> Profiler:
+        """What makes profiles that go with the stored ones."""
+        return self._stored.profiler
+
+    def choose_pivots(self, keys: Sequence[str], chunks: Sequence[Chunk]) -> None:
+        """Start again with pivots spread over these chunks, if they have over twice as many graphs as are known."""
+        algorithm, table = self._network.scorer.algorithm, self._stored.table
+        if algorithm.pivots and len(keys) > 2 * (len(self._noted) + (len(table.keys) if table else 0)):
+            whole = [chunk for chunk in chunks if not chunk.left_out]
+            places = [place for chunk in whole for place in chunk.indices.tolist()]
+            members = [member for chunk in whole for member in chunk.members]
+            spread = np.linspace(0, len(places) - 1, min(algorithm.pivots, len(places)), dtype=int)
+            pivots = {
+                keys[places[pick]]: members[pick]
+                for chunk in cut_into_chunks(algorithm, [members[pick] for pick in spread])
+                for pick in spread[chunk.indices[chunk.prepared_alone().accepted]]
+            }
+            self._stored, self._learnt, self._noted = self._holding(None, pivots), [], set()
 
     def of(self, keys: Sequence[str]) -> ProfileRows:
         """The profiles of those of the graphs that have one stored."""
-        if self._stored is None:
+        if (table := self._stored.table) is None:
             return ProfileRows(np.zeros(0, np.intp), np.zeros((0, 0)))
-        places, is_found = _find(self._stored.keys, np.array(keys, np.bytes_))
-        return ProfileRows(np.flatnonzero(is_found), self._stored.rows[places[is_found]].astype(np.float64))
+        places, is_found = _find(table.keys, np.array(keys, np.bytes_))
+        return ProfileRows(np.flatnonzero(is_found), table.rows[places[is_found]].astype(np.float64))
 
     def learn(self, keys: Sequence[str], chunks: Iterable[Chunk]) -> None:
-        """Note the profiles of chunks that were cut from the graphs with these keys."""
-        for chunk in chunks:
-            if (profiles := chunk.profiles()) is None:
-                return
-            indices, exact = profiles
-            with np.errstate(over="ignore"):
-                rows = exact.astype(np.float32)
-            names = np.array([keys[index] for index in indices.tolist()], np.bytes_)
-            is_kept = (np.abs(rows - exact) <= PRECISION * np.abs(exact)).all(axis=1)
-            if self._stored:
-                is_kept &= ~_find(self._stored.keys, names)[1]
-            self._learnt.append(_Table(names[is_kept], rows[is_kept]))
+        """Note the profiles of chunks that were cut from the graphs with these keys, if enough of them are new."""
+        unknown = {chunk: self._unknown([keys[index] for index in chunk.indices.tolist()]) for chunk in chunks}
+        if len(self._noted) + sum(map(len, unknown.values())) < WORTH_SAVING:
+            return
+        for chunk, wanted in unknown.items():
+            self._noted |= wanted
+            if wanted and (profiles := chunk.profiles()):
+                indices, exact = profiles
+                with np.errstate(over="ignore"):
+                    rows = exact.astype(np.float32)
+                names = [keys[index] for index in indices.tolist()]
+                is_precise = (np.abs(rows - exact) <= PRECISION * np.abs(exact)).all(axis=1)
+                is_kept = is_precise & np.array([name in wanted for name in names])
+                self._learnt.append(_Table(np.array(names, np.bytes_)[is_kept], rows[is_kept]))
 
     def save(self, graphs: Set[str], writer: Writer) -> None:
         """Queue the profiles of these graphs, if enough of them are new."""
         if sum(len(table.keys) for table in self._learnt) >= WORTH_SAVING:
-            keys, rows = map(np.concatenate, zip(*filter(None, [self._stored]), *self._learnt, strict=True))
+            keys, rows = map(np.concatenate, zip(*filter(None, [self._stored.table]), *self._learnt, strict=True))
             keys, places = np.unique(keys, return_index=True)
             is_wanted = np.array([key.decode() in graphs for key in keys.tolist()])
             buffer = io.BytesIO()
-            np.savez(buffer, keys[is_wanted], rows[places[is_wanted]])
+            np.savez(buffer, keys[is_wanted], rows[places[is_wanted]], pivots=np.array(self._stored.pivots, str))
             writer.alongside(self._blobs.put, self._blob_key, buffer.getvalue())
+
+    def _holding(self, table: _Table | None, pivots: dict[str, Representation]) -> _Stored:
+        profiler = Profiler(self._network.scorer.algorithm, [one.graph for one in pivots.values()])
+        return _Stored(table, list(pivots), profiler)
+
+    def _unknown(self, keys: list[str]) -> set[str]:
+        return set(keys) - self._noted - {keys[index] for index in self.of(keys).indices.tolist()}
 
 
 def _find(ordered: NDArray[np.bytes_], keys: NDArray[np.bytes_]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:

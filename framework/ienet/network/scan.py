@@ -9,14 +9,12 @@ from numpy.typing import NDArray
 
 from ienet.batches import in_parts
 from ienet.model.graph import Floats
-from ienet.network.edges import PENALTY, STEPS
+from ienet.network.edges import PENALTY, SLACK, STEPS
 from ienet.network.profiles import Profiles
 from ienet.network.stored import StoredNetwork
 from ienet.scoring import Block, Chunk, Representation, Scoring, cut_into_chunks
 from ienet.scoring.chunk import Indices
 
-SLACK = 1e-5 * STEPS
-"""Allows for profiles in single precision, and for the last bits of a score."""
 FIRST_STEP = 512
 LARGEST_STEP = 4096
 GRAPHS_IN_A_READ = 512
@@ -50,9 +48,8 @@ class Scan:
         self._merits = np.full((len(subjects), len(keys)), np.nan)
         """Until a pair is scored, the most that it could have. NaN if that is not known, or if it failed."""
         known, stored = profiles.of(keys)
-        self._has_profile = np.zeros(len(keys), bool)
-        self._has_profile[known] = True
         for chunk in self._subjects:
+            chunk.profiler = profiles.profiler
             if len(known) and (own := chunk.profiles()):
                 self._merits[np.ix_(own.indices, known)] = chunk.algorithm.ceilings(own.rows, stored) * STEPS
 
@@ -83,7 +80,7 @@ class Scan:
                 merits = block.similarity * STEPS - PENALTY * len(block.left_out)
                 self._merits[np.ix_(block.rows, block.columns)], self._is_scored[block.columns] = merits, True
                 yield block
-        self._profiles.learn(self._keys, (chunk for chunk in to_learn if not self._has_profile[chunk.indices].all()))
+        self._profiles.learn(self._keys, to_learn)
 
     def _chunks(self, places: Indices) -> Iterator[Chunk]:
         """Some graphs are read while those before them are scored."""
@@ -93,4 +90,5 @@ class Scan:
             graphs = self._network.representations(place_of)
             found = np.array(list(map(place_of.__getitem__, graphs)))
             for chunk in cut_into_chunks(algorithm, list(graphs.values())):
-                yield Chunk(algorithm, chunk.members, found[chunk.indices])
+                chunk.indices, chunk.profiler = found[chunk.indices], self._profiles.profiler
+                yield chunk

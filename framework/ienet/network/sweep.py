@@ -12,14 +12,16 @@ import numpy as np
 
 from ienet.batches import in_parts
 from ienet.network.checkpoint import Checkpoint
+from ienet.network.edges import SLACK, STEPS
 from ienet.network.list_writer import ListWriter
-from ienet.network.plan import Plan
+from ienet.network.plan import Meeting, Plan
 from ienet.network.shortlists import Shortlists
 from ienet.network.status import FAILURES_IN_A_LIST
 from ienet.network.stored import EDGES_AT_ONCE, StoredNetwork, blob_prefix
 from ienet.network.writer import Writer
+from ienet.plugin import Floats
 from ienet.progress import Progress
-from ienet.scoring import Block, Chunk, Scoring
+from ienet.scoring import Block, Chunk, Floors, Scoring, Task
 
 CHECKPOINT_SECONDS = 3.0
 CHECKPOINT_BYTES_A_SECOND = 2 * 2**20
@@ -32,6 +34,10 @@ def checkpoint_key(network: StoredNetwork) -> str:
     return f"{blob_prefix(network.record)}checkpoint"
 
 
+def _floors_under(bars: Floats) -> Floats:
+    return (bars - SLACK) / STEPS
+
+
 class Sweep:
     """One pass over a plan. It holds a bounded list for each graph, and no other scores."""
 
@@ -42,6 +48,8 @@ class Sweep:
         bars[: plan.beginners] = -np.inf
         room = min(network.definition.room, len(plan.keys))
         self._shortlists = Shortlists.empty(bars, room, network.definition.bounded)
+        self._floors = _floors_under(bars)
+        """The blocks that wait hold views of these."""
         self._lists = ListWriter(network, plan, self._shortlists)
         self._failures: defaultdict[int, dict[str, str]] = defaultdict(dict)
         self._refused: set[int] = set()
@@ -49,7 +57,7 @@ class Sweep:
 
     @cached_property
     def _layout(self) -> str:
-        layout = repr((self._plan.keys, [len(chunk.members) for chunk in self._plan.all_chunks()]))
+        layout = repr((self._plan.keys, self._plan.reach, [len(chunk.members) for chunk in self._plan.all_chunks()]))
         return blake2b(layout.encode(), digest_size=16).hexdigest()
 
     def resume(self, saved: Checkpoint) -> None:
@@ -59,6 +67,7 @@ class Sweep:
             self._failures.update(saved.failures)
             for array, part in zip(self._shortlists, saved.arrays, strict=True):
                 np.asarray(array)[saved.written :] = part
+            self._floors = _floors_under(self._shortlists.bars)
 
     def run(self, scoring: Scoring, progress: Progress) -> None:
         """Score the remaining blocks and queue the lists. If `progress` raises, the work so far is kept."""
@@ -67,12 +76,14 @@ class Sweep:
         interval = CHECKPOINT_SECONDS * max(1, size / CHECKPOINT_BYTES_A_SECOND / 3)
         due = time.monotonic() + interval
         progress(stage, self._scores, total)
-        pairs, to_score = tee(islice(self._plan.pairs(), self._blocks, None))
-        with closing(scoring(to_score)) as blocks:
-            for rows, columns in pairs:
-                if rows is not columns:
-                    self._write_lists(int(rows.indices[0]))
-                self._take(rows, columns, next(blocks))
+        meetings, to_score = tee(islice(self._plan.meetings(), self._blocks, None))
+        with closing(scoring(map(self._task, to_score))) as blocks:
+            for rows, columns, complete in meetings:
+                self._write_lists(complete)
+                if (block := next(blocks)).similarity.size:
+                    self._take(rows, columns, block)
+                self._blocks += 1
+                self._scores += len(rows.members) * len(columns.members)
                 try:
                     progress(stage, self._scores, total)
                 except BaseException:
@@ -83,17 +94,27 @@ class Sweep:
                     due = time.monotonic() + interval
         self._write_lists(self._plan.owners)
 
+    def _task(self, meeting: Meeting) -> Task:
+        rows, columns, _ = meeting
+        if rows is columns or not self._plan.is_selective:
+            return rows, columns
+        return rows, columns, Floors(self._floors_of(rows, columns), self._floors_of(columns, rows))
+
+    def _floors_of(self, owners: Chunk, others: Chunk) -> Floats:
+        if not self._plan.needs(owners, others):
+            return np.full(len(owners.members), np.inf)
+        return self._floors[owners.indices[0] : owners.indices[-1] + 1]
+
     def _take(self, rows: Chunk, columns: Chunk, block: Block) -> None:
         if rows is columns:
             diagonal = np.flatnonzero(~np.isnan(block.similarity.diagonal()))
             for layer in block.layers:
                 layer[diagonal, diagonal] = 1
-        row_role, column_role = (self._plan.roles[chunk.indices[0]] for chunk in (rows, columns))
-        forward, backward = row_role.needs(column_role), rows is not columns and column_role.needs(row_role)
-        if forward:
-            self._shortlists.offer(block, self._lists.targets, transposed=False)
-        if backward:
-            self._shortlists.offer(block, self._lists.targets, transposed=True)
+        forward, backward = self._plan.needs(rows, columns), rows is not columns and self._plan.needs(columns, rows)
+        for owners, is_needed, transposed in ((block.rows, forward, False), (block.columns, backward, True)):
+            if is_needed:
+                self._shortlists.offer(block, self._lists.targets, transposed=transposed)
+                self._floors[owners] = _floors_under(self._shortlists.bars[owners])
         if block.failures:
             self._note_refusals(rows)
             self._note_refusals(columns)
@@ -102,8 +123,6 @@ class Sweep:
                 if self._refused.isdisjoint(pair := (left[row], right[column])):
                     for owner, other in [pair] * forward + [pair[::-1]] * backward:
                         self._note_failure(owner, self._plan.keys[other], why)
-        self._blocks += 1
-        self._scores += block.similarity.size
 
     def _note_refusals(self, chunk: Chunk) -> None:
         """A graph that the algorithm refuses outright is noted once, and not in the list of every other."""

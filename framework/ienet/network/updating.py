@@ -105,7 +105,11 @@ class Round:
             with collector_paused(lasting=True):
                 band = narrowed(network, self._profiles, whole, graphs, self._scoring, self._progress)
                 network.read_into(graphs, band.keys)
-                plan = Plan(network.scorer.algorithm, band.by_role(), graphs)
+                plan = Plan(network.scorer.algorithm, band.by_role(), graphs, network.definition.room)
+            if plan.is_large:
+                self._profiles.choose_pivots(plan.keys, plan.all_chunks())
+            for chunk in plan.all_chunks():
+                chunk.profiler = self._profiles.profiler
             sweep = Sweep(network, plan, dict(zip(band.keys, band.cuts.tolist(), strict=True)), self._writer)
             if saved:
                 sweep.resume(saved)

@@ -1,6 +1,7 @@
 """All that a plugin needs, and all of ienet that it may import."""
 
 from ienet.errors import IenetError, UsageError
+from ienet.model.filling import Mask
 from ienet.model.graph import Floats, Graph
 from ienet.model.model import GROUND, MATERIAL_PROPERTIES, UNSPECIFIED, Element, Model, Move, Point, Relationship
 from ienet.model.reads import MATERIAL, SIZE, Reads, normal_attributes
@@ -32,6 +33,7 @@ __all__ = [
     "Graph",
     "IenetError",
     "Kernel",
+    "Mask",
     "Match",
     "Model",
     "Move",

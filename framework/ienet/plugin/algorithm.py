@@ -1,10 +1,11 @@
 """The base class of similarity algorithms."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from ienet.model.filling import Mask
 from ienet.model.graph import Floats, Graph
 from ienet.model.reads import Reads, normal_labels
 from ienet.plugin.explanation import Explanation
@@ -35,6 +36,8 @@ class Algorithm(Parameterised):
     merge_identical: ClassVar[bool] = True
     """Whether `ienet.compare` puts graphs that look alike in canonical order, to score identical ones once. Turn it off
     only if scoring costs less than that; graphs that were written alike are then still scored once."""
+    pivots: ClassVar[int] = 0
+    """How many graphs of a large network are given to `profiler`."""
 
     labels: str = parameter(
         "context",
@@ -81,12 +84,20 @@ class Algorithm(Parameterised):
             scores[row, first:] = [compare(a, b) for b in columns[first:]]
         return Bounded(scores[..., 0], scores[..., 1]) if self.bounded else scores
 
+    def compare_wanted(self, rows: Any, columns: Any, wanted: Mask) -> Floats | Bounded:
+        """`compare_block`, but a pair that is not `wanted` may get anything from 0 up to its score."""
+        return self.compare_block(rows, columns)
+
     def profiles(self, block: Any) -> Floats | None:
         """A row of a few numbers for each prepared graph, always as many, from which `ceilings` can bound its scores.
 
-        A stored network then scores a new structure only against the graphs where the score could matter.
+        A large stored network then scores only the pairs that could be among its edges.
         """
         return None
+
+    def profiler(self, pivots: Any) -> Callable[[Any], Floats | None]:
+        """What takes the place of `profiles` where there is a block of `pivots`. It can give lower ceilings."""
+        return self.profiles
 
     def ceilings(self, rows: Floats, columns: Floats) -> Floats:
         """For every row and column of `profiles`, a number that their similarity cannot pass."""

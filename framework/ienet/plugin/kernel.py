@@ -1,17 +1,22 @@
 """The base class of graph kernels: it turns an inner product into a similarity, and explains it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
 from ienet.errors import IenetError
+from ienet.model.filling import Mask
 from ienet.model.graph import Floats, Graph
 from ienet.model.reads import MATERIAL, SIZE, Reads
 from ienet.plugin.algorithm import Algorithm
 from ienet.plugin.explanation import Explanation, Step
 from ienet.plugin.parameters import parameter
+
+RIDGE = 1e-3
+PROJECTED = 0.99
+"""A little less than all is projected on the pivots, so that rounding cannot make what is left over too short."""
 
 
 class _Block(NamedTuple):
@@ -54,6 +59,10 @@ class Kernel(Algorithm):
             values[row, first:] = [kernel(a, b) for b in columns[first:]]
         return values
 
+    def kernel_wanted(self, rows: Any, columns: Any, wanted: Mask) -> Floats | None:
+        """`kernel_block` where `wanted`, and elsewhere anything from 0 up to k. None if that would be no faster."""
+        return None
+
     def kernel_diagonal(self, features: Any) -> Floats:
         """k(G, G) for each graph."""
         return np.array([self.kernel(graph, graph) for graph in features], dtype=np.float64)
@@ -85,13 +94,35 @@ class Kernel(Algorithm):
         """The normalised kernel of every row and column."""
         return self._normalised(self.kernel_block(rows.features, columns.features), rows.selves, columns.selves)
 
+    def compare_wanted(self, rows: _Block, columns: _Block, wanted: Mask) -> Floats:
+        """The normalised `kernel_wanted`."""
+        if (values := self.kernel_wanted(rows.features, columns.features, wanted)) is None:
+            return self.compare_block(rows, columns)
+        return self._normalised(values, rows.selves, columns.selves)
+
     def profiles(self, block: _Block) -> Floats | None:
         """Each graph's length in each part of the kernel."""
         shares = self.kernel_shares(block.features)
         return None if shares is None else np.sqrt(shares * block.selves[:, None])
 
+    def profiler(self, pivots: _Block) -> Callable[[_Block], Floats | None]:
+        """A graph's coordinates in the span of the pivots (Nystrom's method), then the length of what is left over."""
+        if self.kernel_shares(pivots.features) is None:
+            return self.profiles
+        lengths = np.sqrt(pivots.selves)
+        cosines = self.kernel_block(pivots.features, pivots.features) / lengths / lengths[:, None]
+        # Unlike eigenvectors, Cholesky's factor is the same on every machine. It reads only the lower triangle.
+        factor = np.linalg.cholesky(cosines.T + RIDGE * np.eye(len(lengths)))
+        to_coordinates = PROJECTED**0.5 * np.linalg.inv(factor).T / lengths[:, None]
+
+        def profiles(block: _Block) -> Floats:
+            along = self.kernel_block(block.features, pivots.features) @ to_coordinates
+            return np.column_stack([along, np.sqrt(block.selves - np.einsum("ij,ij->i", along, along))])
+
+        return profiles
+
     def ceilings(self, rows: Floats, columns: Floats) -> Floats:
-        """By the Cauchy-Schwarz inequality, each part is at most the product of the two lengths."""
+        """By the Cauchy-Schwarz inequality, a part known only by its lengths is at most their product."""
         return self._normalised(rows @ columns.T, *(np.einsum("ij,ij->i", side, side) for side in (rows, columns)))
 
     def explain(self, a: Graph, b: Graph) -> Explanation:

@@ -9,8 +9,9 @@ import numpy as np
 
 from ienet.errors import reason
 from ienet.model.graph import Floats
-from ienet.plugin import Algorithm
+from ienet.plugin import Algorithm, Mask
 from ienet.scoring.chunk import Chunk, Indices
+from ienet.scoring.floors import Floors
 from ienet.scoring.representation import LeftOut
 
 ROUNDING = 1e-9
@@ -39,12 +40,17 @@ class Block:
         return [self.similarity] if self.upper is None else [self.similarity, self.upper]
 
 
-Scoring = Callable[[Iterable[tuple[Chunk, Chunk]]], Generator[Block, None, None]]
-"""Gives the block of each pair of chunks, in order."""
+Task = tuple[Chunk, Chunk] | tuple[Chunk, Chunk, Floors]
+"""The arguments of `score_block`."""
+Scoring = Callable[[Iterable[Task]], Generator[Block, None, None]]
+"""Gives the block of each task, in order."""
 
 
-def score_block(rows: Chunk, columns: Chunk) -> Block:
-    """Score every row against every column. A pair that fails is recorded, and harms no other."""
+def score_block(rows: Chunk, columns: Chunk, floors: Floors | None = None) -> Block:
+    """Score every row against every column. A pair that fails is recorded, and harms no other.
+
+    A score that is below both its `floors` may be too low. If all are, the block may be empty.
+    """
     algorithm = rows.algorithm
     left_out = rows.coverage.left_out(columns.coverage, algorithm.reads())
     # Columns first: threads that share a row chunk then prepare different chunks instead of waiting for one.
@@ -57,9 +63,12 @@ def score_block(rows: Chunk, columns: Chunk) -> Block:
         failures |= dict.fromkeys(product(range(shape[0]), [column]), refusal)
 
     layers = [np.zeros((0, 0))] * (1 + algorithm.bounded)
+    wanted = floors.wanted(rows, columns) if floors and not (left_out or failures) else None
+    if wanted is not None and not wanted.any():
+        return Block(rows.indices[:0], columns.indices[:0], layers[0], None, left_out, failures)
     if left.accepted and right.accepted:
         try:
-            layers = score_layers(algorithm, left.block, right.block, (len(left.accepted), len(right.accepted)))
+            layers = score_layers(algorithm, left.block, right.block, (len(left.accepted), len(right.accepted)), wanted)
         except Exception:
             layers = _pair_by_pair(rows, columns, left_out, failures)
     if layers[0].shape != shape:
@@ -72,9 +81,13 @@ def score_block(rows: Chunk, columns: Chunk) -> Block:
     return Block(rows.indices, columns.indices, layers[0], layers[1] if algorithm.bounded else None, left_out, failures)
 
 
-def score_layers(algorithm: Algorithm, rows: Any, columns: Any, shape: tuple[int, int]) -> list[Floats]:
+def score_layers(
+    algorithm: Algorithm, rows: Any, columns: Any, shape: tuple[int, int], wanted: Mask | None = None
+) -> list[Floats]:
     """The similarity matrix and, for a bounded algorithm, the matrix of upper bounds."""
-    scores: Any = algorithm.compare_block(rows, columns)
+    scores: Any = (
+        algorithm.compare_block(rows, columns) if wanted is None else algorithm.compare_wanted(rows, columns, wanted)
+    )
     layers = [np.require(layer, np.float64, "W") for layer in (scores if algorithm.bounded else [scores])]
     if len(layers) != 1 + algorithm.bounded or any(layer.shape != shape for layer in layers):
         raise TypeError(

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, product, tee
-from threading import Lock
+from threading import RLock
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ienet.errors import reason
 from ienet.plugin import Algorithm, Floats
+from ienet.scoring.profiler import Profiler
 from ienet.scoring.representation import Coverage, LeftOut, Representation
 
 Indices = NDArray[np.intp]
@@ -46,12 +47,20 @@ class Chunk:
         self.indices = indices
         """Each member's place in the list that the chunk was cut from."""
         self.coverage = members[0].coverage
+        self.profiler = Profiler(algorithm)
+        """Replace it before any profile is asked for."""
+        self._profiles: list[ProfileRows | None] = []
         self._prepared: dict[LeftOut, Prepared] = {}
-        self._lock = Lock()
+        self._lock = RLock()
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A worker in another process prepares its own copy.
-        return Chunk, (self.algorithm, self.members, self.indices)
+        return Chunk, (self.algorithm, self.members, self.indices), {"profiler": self.profiler}
+
+    @property
+    def left_out(self) -> LeftOut:
+        """What the members lack even for scoring against each other."""
+        return self.coverage.left_out(self.coverage, self.algorithm.reads())
 
     def prepared(self, left_out: LeftOut) -> Prepared:
         """The members, without those aspects, as the algorithm wants them."""
@@ -62,13 +71,16 @@ class Chunk:
 
     def prepared_alone(self) -> Prepared:
         """The members as they are prepared for scoring against each other."""
-        return self.prepared(self.coverage.left_out(self.coverage, self.algorithm.reads()))
+        return self.prepared(self.left_out)
 
     def profiles(self) -> ProfileRows | None:
         """The profiles of the members that were not refused, if the algorithm gives any."""
-        block, accepted, _ = self.prepared_alone()
-        rows = self.algorithm.profiles(block) if accepted else None
-        return None if rows is None else ProfileRows(self.indices[accepted], rows)
+        with self._lock:
+            if not self._profiles:
+                block, accepted, _ = self.prepared_alone()
+                rows = self.profiler.profiles(block, self.left_out) if accepted else None
+                self._profiles.append(None if rows is None else ProfileRows(self.indices[accepted], rows))
+            return self._profiles[0]
 
     def _prepare(self, left_out: LeftOut) -> Prepared:
         graphs = [member.graph_without(left_out) for member in self.members]
