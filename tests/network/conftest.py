@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ienet.network import narrowing, plan, profiles
+from ienet.network import narrowing, plan, profiles, updating
 from tests.support.networks import lengths_installed
 
 
@@ -33,5 +33,6 @@ def selective(monkeypatch):
     """Even a small network keeps profiles, and passes over pairs by them."""
     monkeypatch.setattr(plan, "LARGE_FROM", 5)
     monkeypatch.setattr(plan, "NEAR_FOR_EACH_EDGE", 2)
+    monkeypatch.setattr(updating, "GRAPHS_BEFORE_PIVOTS", 10)
     monkeypatch.setattr(profiles, "WORTH_SAVING", 1)
     monkeypatch.setattr(narrowing, "GRAPHS_FOR_EACH_EDGE", 4)

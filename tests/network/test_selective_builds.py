@@ -84,7 +84,7 @@ def test_large_changes_that_may_be_interrupted_miss_nothing(db, bounded_lengths,
     until_done(lambda progress: db.remove(*rng.sample(db.store.catalogue.select(), 15), progress=progress))
 
 
-def test_pivots_serve_later_changes_and_questions_until_one_is_removed(db):
+def test_pivots_serve_later_changes_and_questions_and_are_chosen_again_if_one_is_removed(db):
     db.import_documents(bridges(90))
     network = db.networks.build("n", keep=2)
     pivots = pivots_of(db, "n")
@@ -104,7 +104,7 @@ def test_pivots_serve_later_changes_and_questions_until_one_is_removed(db):
     db.remove(*StoredNetwork(db.store, "n").contents.targets_of([pivots[5]])[pivots[5]])
     assert_as_exhaustive(db, "n")
     add_and_ask(2)
-    assert pivots[5] not in pivots_of(db, "n")
+    assert pivots[5] not in (later := pivots_of(db, "n")) and len(later) == 32
 
 
 def test_a_chunk_takes_its_pivots_to_another_process():

@@ -12,7 +12,7 @@ from ienet.plugin import Algorithm
 from ienet.scoring import Chunk, Representation, cut_into_chunks
 
 LARGE_FROM = 512
-"""How many scores a plan must have for each graph, for pivots and ceilings to be worth their cost."""
+"""How many scores a plan must have for each graph, for ceilings to be worth their cost."""
 NEAR_FOR_EACH_EDGE = 6
 
 
@@ -46,9 +46,8 @@ class Plan:
         """How many graphs have a list to write."""
         self.beginners = sum(len(group) for role, group in roles.items() if role.wants == Wants.ALL)
         """How many of those, the first, have no list yet."""
-        self.is_large = self.size() >= LARGE_FROM * len(self.keys)
         near = NEAR_FOR_EACH_EDGE * room
-        self.is_selective = self.is_large and near < len(self.keys)
+        self.is_selective = self.size() >= LARGE_FROM * len(self.keys) and near < len(self.keys)
         """Whether so few of its scores are kept that it pays to pass over pairs by their ceilings."""
         self.reach = near * len(self.all_chunks()) // (2 * len(self.keys)) if self.is_selective else 0
         """How many chunks to either side are near."""

@@ -33,7 +33,7 @@ class _Stored(NamedTuple):
 class Profiles:
     """A cache. A profile depends only on the graph key, the pivots and the algorithm's version.
 
-    The pivots are some of the network's own graphs. If one is removed, the profiles are lost with it.
+    The pivots are some of the network's own graphs. If one is removed, the next round makes every profile again.
     """
 
     def __init__(self, network: StoredNetwork) -> None:
@@ -60,19 +60,21 @@ class Profiles:
         return self._stored.profiler
 
     def choose_pivots(self, keys: Sequence[str], chunks: Sequence[Chunk]) -> None:
-        """Start again with pivots spread over these chunks, if they have over twice as many graphs as are known."""
+        """Start again with pivots spread over these chunks, unless those in use serve half as many graphs already."""
         algorithm, table = self._network.scorer.algorithm, self._stored.table
-        if algorithm.pivots and len(keys) > 2 * (len(self._noted) + (len(table.keys) if table else 0)):
-            whole = [chunk for chunk in chunks if not chunk.left_out]
-            places = [place for chunk in whole for place in chunk.indices.tolist()]
-            members = [member for chunk in whole for member in chunk.members]
-            spread = np.linspace(0, len(places) - 1, min(algorithm.pivots, len(places)), dtype=int)
-            pivots = {
-                keys[places[pick]]: members[pick]
-                for chunk in cut_into_chunks(algorithm, [members[pick] for pick in spread])
-                for pick in spread[chunk.indices[chunk.prepared_alone().accepted]]
-            }
-            self._stored, self._learnt, self._noted = self._holding(None, pivots), [], set()
+        served = len(self._noted) + (len(table.keys) if table else 0) if self._stored.pivots else 0
+        whole = [chunk for chunk in chunks if not chunk.left_out]
+        if not (algorithm.pivots and whole and len(keys) > 2 * served):
+            return
+        places = [place for chunk in whole for place in chunk.indices.tolist()]
+        members = [member for chunk in whole for member in chunk.members]
+        spread = np.linspace(0, len(places) - 1, min(algorithm.pivots, len(places)), dtype=int)
+        pivots = {
+            keys[places[pick]]: members[pick]
+            for chunk in cut_into_chunks(algorithm, [members[pick] for pick in spread])
+            for pick in spread[chunk.indices[chunk.prepared_alone().accepted]]
+        }
+        self._stored, self._learnt, self._noted = self._holding(None, pivots), [], set()
 
     def of(self, keys: Sequence[str]) -> ProfileRows:
         """The profiles of those of the graphs that have one stored."""

@@ -15,7 +15,7 @@ from ienet.network.stored import StoredNetwork
 from ienet.scoring import Block, Chunk, Representation, Scoring, cut_into_chunks
 from ienet.scoring.chunk import Indices
 
-FIRST_STEP = 512
+FIRST_STEP = 64
 LARGEST_STEP = 4096
 GRAPHS_IN_A_READ = 512
 
@@ -57,7 +57,7 @@ class Scan:
         """Each block that has to be scored. Its rows count through the subjects, and its columns through the keys."""
         waiting = np.argsort(-np.nan_to_num(self._merits, nan=np.inf).max(axis=0), kind="stable")
         # What may reach a cut is scored whatever the best targets turn out to be, so it need not come in small steps.
-        step = min(max(FIRST_STEP, int(self._may_reach(self._cuts).sum())), LARGEST_STEP)
+        step = min(max(FIRST_STEP, self._best, int(self._may_reach(self._cuts).sum())), LARGEST_STEP)
         while len(waiting := waiting[self.matters()[waiting]]):
             yield from self._score(waiting[:step], scoring)
             waiting, step = waiting[step:], min(2 * step, LARGEST_STEP)

@@ -30,6 +30,8 @@ from ienet.store.network_contents import LISTS_PER_QUERY
 
 EDGES_IN_MEMORY = 2**24
 """If the lists would hold more, as with ``keep=all``, they are made in several sweeps."""
+GRAPHS_BEFORE_PIVOTS = 1024
+"""With fewer, scoring each against the pivots adds too much to a build."""
 FAILURES_SHOWN = 20
 
 
@@ -106,7 +108,7 @@ class Round:
                 band = narrowed(network, self._profiles, whole, graphs, self._scoring, self._progress)
                 network.read_into(graphs, band.keys)
                 plan = Plan(network.scorer.algorithm, band.by_role(), graphs, network.definition.room)
-            if plan.is_large:
+            if min(len(sources), len(targets), len(plan.keys)) >= GRAPHS_BEFORE_PIVOTS:
                 self._profiles.choose_pivots(plan.keys, plan.all_chunks())
             for chunk in plan.all_chunks():
                 chunk.profiler = self._profiles.profiler
