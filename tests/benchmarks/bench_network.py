@@ -26,6 +26,7 @@ def run():
             fill(home, USUAL)
             for label, method in METHODS.items():
                 yield from describe(f"{label}, {USUAL:,} bridges", in_child(home, USUAL, *method))
+            yield costly_pairs(home)
             yield from against_compare(home)
         finally:
             private_server(home).stop()
@@ -70,6 +71,23 @@ def describe(name, measured, most_memory=None, most_for_adding=None):
     yield Measurement(f"nearest of a structure that is not stored: {name}", measured["stranger"] * 1e3, "ms", detail)
 
 
+def costly_pairs(home):
+    """Where scoring is nearly all of a build, what it gains by passing over pairs."""
+    with connect(home, USUAL) as db:
+        structures = db.structures()
+        ienet.compare(structures[:9], algorithm="random-walk")
+        alone = best_time(lambda: ienet.compare(structures, algorithm="random-walk"), repeats=1)
+        build = best_time(lambda: db.networks.build("walks", "random-walk"), repeats=1)
+        drop_every_network(db)
+    detail = f"{duration(build)}, and {duration(alone)} for every pair"
+    return Measurement(f"Stored random-walk build, {USUAL:,} bridges, over ienet.compare", build / alone, "x", detail)
+
+
+def drop_every_network(db):
+    for part in ("networks", "members", "graphs", "edges"):
+        db.store.own(part).drop()
+
+
 def against_compare(home):
     """Both sides run in this process, warm, on the same number of cores. They take turns, as the machine drifts."""
     method, turns = {"algorithm": "graphhopper", "form": "none"}, []
@@ -106,8 +124,7 @@ def measure(home, count, algorithm, form):
         strangers = map(ienet.Structure.from_checked, ienet.generate("slab-bridge", 5, seed=1, piers="4-6", columns=2))
         measured["stranger"] = median(best_time(partial(network.nearest, one), 1) for one in strangers)
         measured["adding"] = time_to_add_a_new_graph(db, network)
-        for part in ("networks", "members", "graphs", "edges"):
-            db.store.own(part).drop()
+        drop_every_network(db)
         db.remove(*set(db.store.catalogue.select()) - set(ids))
     return measured
 
