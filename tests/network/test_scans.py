@@ -12,13 +12,9 @@ from ienet.network import narrowing, profiles, scan
 from ienet.network.profiles import Profiles
 from ienet.network.stored import StoredNetwork
 from ienet.scoring import Scorer, cut_into_chunks, score_block
-from tests.support.networks import assert_as_fresh, beams, chains, ranking
+from tests.support.networks import assert_as_fresh, beams, bridges, chains, ranking
 
 METHODS = [("wl", "none"), ("graphhopper", "canonical"), ("random-walk", "canonical"), ("mcs", "canonical")]
-
-
-def bridges(how_many, seed=0):
-    return list(ienet.generate("slab-bridge", how_many, seed=seed, piers="1-8", columns="1-2"))
 
 
 @pytest.fixture
@@ -43,7 +39,7 @@ def test_adding_and_asking_read_few_graphs_and_miss_nothing(db, read, algorithm,
     db.import_documents(bridges(80))
     network = db.networks.build("n", algorithm, form=form, keep=2)
     stored, counts = db.structures(), []
-    newcomers = [document | {"population": "newcomers"} for document in bridges(4, seed=1)]
+    newcomers = bridges(4, seed=1, population="newcomers")
     for structure in map(ienet.Structure.from_document, newcomers):
         read.clear()
         found = network.nearest(structure, k=3)

@@ -16,16 +16,11 @@ from ienet.network import sweep
 from ienet.network.profiles import Profiles
 from ienet.network.stored import StoredNetwork
 from ienet.scoring import Profiler, Scorer, cut_into_chunks
-from tests.support.networks import assert_as_exhaustive, beams, chains, ranking
+from tests.support.networks import assert_as_exhaustive, beams, bridges, chains, ranking
 
 METHODS = [("wl", "none"), ("graphhopper", "none"), ("random-walk", "canonical"), ("mcs", "canonical")]
 
 pytestmark = pytest.mark.usefixtures("selective")
-
-
-def bridges(how_many, seed=0, population="existing"):
-    documents = ienet.generate("slab-bridge", how_many, seed=seed, piers="1-8", columns="1-2")
-    return [document | {"population": population} for document in documents]
 
 
 def pivots_of(db, name):

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 import pytest
 
+import ienet
 from ienet import registry
 from ienet.network import plan
 from ienet.plugin import Algorithm, Bounded, Weights
@@ -76,6 +77,11 @@ def beams(name, length, population="existing", *, later=0, **options):
 
 def chains(lengths, population="existing", **options):
     return [beams(f"c{length:02}", length, population, **options) for length in lengths]
+
+
+def bridges(how_many, seed=0, population="existing"):
+    documents = ienet.generate("slab-bridge", how_many, seed=seed, piers="1-8", columns="1-2")
+    return [document | {"population": population} for document in documents]
 
 
 def contents(db, name):
