@@ -15,7 +15,7 @@ from ienet.errors import IenetError
 from ienet.network import sweep
 from ienet.network.profiles import Profiles
 from ienet.network.stored import StoredNetwork
-from ienet.scoring import Profiler, Scorer, cut_into_chunks
+from ienet.scoring import Chunk, Profiler, Scorer
 from tests.support.networks import assert_as_exhaustive, beams, bridges, chains, ranking
 
 METHODS = [("wl", "none"), ("graphhopper", "none"), ("random-walk", "canonical"), ("mcs", "canonical")]
@@ -105,8 +105,8 @@ def test_pivots_serve_later_changes_and_questions_and_are_chosen_again_if_one_is
 def test_a_chunk_takes_its_pivots_to_another_process():
     scorer = Scorer(ienet.algorithm("graphhopper"), "none")
     graphs = [scorer.represent(ienet.Structure.from_document(document)) for document in bridges(9)]
-    (chunk,) = cut_into_chunks(scorer.algorithm, graphs)
-    chunk.profiler = Profiler(scorer.algorithm, [one.graph for one in graphs[:4]])
+    profiler = Profiler(scorer.algorithm, [one.graph for one in graphs[:4]])
+    chunk = Chunk(scorer.algorithm, graphs, np.arange(9), profiler)
     assert chunk.profiles().rows.shape == (9, 5)
     np.testing.assert_array_equal(pickle.loads(pickle.dumps(chunk)).profiles().rows, chunk.profiles().rows)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ienet.network.roster import Role, Wants
 from ienet.plugin import Algorithm
-from ienet.scoring import Chunk, Representation, cut_into_chunks
+from ienet.scoring import Chunk, Profiler, Representation, cut_into_chunks
 
 LARGE_FROM = 512
 """How many scores a plan must have for each graph, for ceilings to be worth their cost."""
@@ -33,7 +33,12 @@ class Plan:
     """
 
     def __init__(
-        self, algorithm: Algorithm, roles: Mapping[Role, Sequence[str]], graphs: Mapping[str, Representation], room: int
+        self,
+        algorithm: Algorithm,
+        roles: Mapping[Role, Sequence[str]],
+        graphs: Mapping[str, Representation],
+        room: int,
+        profiler: Profiler | None = None,
     ) -> None:
         self.keys: list[str] = []
         self.roles: list[Role] = []
@@ -41,7 +46,7 @@ class Plan:
         for role, group in roles.items():
             # Blocks of graphs of like size waste the least on padding. Lists are written during the slow, last ones.
             keys = sorted(group, key=lambda key: len(graphs[key].graph.labels))
-            self._add(role, keys, cut_into_chunks(algorithm, [graphs[key] for key in keys]))
+            self._add(role, keys, cut_into_chunks(algorithm, [graphs[key] for key in keys]), profiler)
         self.owners = sum(len(group) for role, group in roles.items() if role.wants != Wants.NOTHING)
         """How many graphs have a list to write."""
         self.beginners = sum(len(group) for role, group in roles.items() if role.wants == Wants.ALL)
@@ -52,12 +57,12 @@ class Plan:
         self.reach = near * len(self.all_chunks()) // (2 * len(self.keys)) if self.is_selective else 0
         """How many chunks to either side are near."""
 
-    def _add(self, role: Role, keys: Sequence[str], chunks: list[Chunk]) -> None:
+    def _add(self, role: Role, keys: Sequence[str], chunks: list[Chunk], profiler: Profiler | None) -> None:
         for chunk in chunks:
             start = len(self.keys)
             self.keys += [keys[index] for index in chunk.indices.tolist()]
             self.roles += [role] * len(chunk.members)
-            self.chunks[role].append(Chunk(chunk.algorithm, chunk.members, np.arange(start, len(self.keys))))
+            self.chunks[role].append(Chunk(chunk.algorithm, chunk.members, np.arange(start, len(self.keys)), profiler))
 
     def _partners(self, role: Role) -> list[Role]:
         return [other for other in self.chunks if other >= role and (role.needs(other) or other.needs(role))]

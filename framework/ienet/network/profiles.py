@@ -1,8 +1,8 @@
 """The algorithm's profile of each stored graph, from which a score can be bounded without reading the graph."""
 
 import io
-from collections.abc import Iterable, Sequence, Set
-from functools import cached_property
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -59,19 +59,21 @@ class Profiles:
         """What makes profiles that go with the stored ones."""
         return self._stored.profiler
 
-    def choose_pivots(self, keys: Sequence[str], chunks: Sequence[Chunk]) -> None:
-        """Start again with pivots spread over these chunks, unless those in use serve half as many graphs already."""
+    def choose_pivots(self, keys: Collection[str], graphs: Mapping[str, Representation]) -> None:
+        """Start again with pivots of all sizes from these keys, unless those in use serve half as many already."""
         algorithm, table = self._network.scorer.algorithm, self._stored.table
         served = len(self._noted) + (len(table.keys) if table else 0) if self._stored.pivots else 0
-        whole = [chunk for chunk in chunks if not chunk.left_out]
-        if not (algorithm.pivots and whole and len(keys) > 2 * served):
+        if not algorithm.pivots or len(keys) <= 2 * served:
             return
-        places = [place for chunk in whole for place in chunk.indices.tolist()]
-        members = [member for chunk in whole for member in chunk.members]
-        spread = np.linspace(0, len(places) - 1, min(algorithm.pivots, len(places)), dtype=int)
+        left_out = cache(lambda coverage: coverage.left_out(coverage, algorithm.reads()))
+        whole = [key for key in keys if not left_out(graphs[key].coverage)]
+        if not whole:
+            return
+        whole.sort(key=lambda key: len(graphs[key].graph.labels))
+        spread = np.linspace(0, len(whole) - 1, min(algorithm.pivots, len(whole)), dtype=int)
         pivots = {
-            keys[places[pick]]: members[pick]
-            for chunk in cut_into_chunks(algorithm, [members[pick] for pick in spread])
+            whole[pick]: graphs[whole[pick]]
+            for chunk in cut_into_chunks(algorithm, [graphs[whole[pick]] for pick in spread])
             for pick in spread[chunk.indices[chunk.prepared_alone().accepted]]
         }
         self._stored, self._learnt, self._noted = self._holding(None, pivots), [], set()

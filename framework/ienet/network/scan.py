@@ -1,6 +1,6 @@
 """A few graphs against many stored ones, the most promising first, leaving out those that cannot matter."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import tee
 
@@ -39,7 +39,7 @@ class Scan:
         cuts: Floats | None = None,
     ) -> None:
         self._network, self._profiles, self._keys, self._best = network, profiles, keys, best
-        self._subjects = cut_into_chunks(network.scorer.algorithm, subjects)
+        self._subjects = list(self._in_chunks(subjects, np.arange(len(subjects))))
         self._is_target = np.ones(len(keys), bool) if is_target is None else is_target
         self._cuts = np.full(len(keys), np.inf) if cuts is None else cuts
         self._bars = np.full((len(subjects), 1), -np.inf)
@@ -49,7 +49,6 @@ class Scan:
         """Until a pair is scored, the most that it could have. NaN if that is not known, or if it failed."""
         known, stored = profiles.of(keys)
         for chunk in self._subjects:
-            chunk.profiler = profiles.profiler
             if len(known) and (own := chunk.profiles()):
                 self._merits[np.ix_(own.indices, known)] = chunk.algorithm.ceilings(own.rows, stored) * STEPS
 
@@ -84,11 +83,11 @@ class Scan:
 
     def _chunks(self, places: Indices) -> Iterator[Chunk]:
         """Some graphs are read while those before them are scored."""
-        algorithm = self._network.scorer.algorithm
         for part in in_parts(places.tolist(), GRAPHS_IN_A_READ):
             place_of = {self._keys[place]: place for place in part}
             graphs = self._network.representations(place_of)
-            found = np.array(list(map(place_of.__getitem__, graphs)))
-            for chunk in cut_into_chunks(algorithm, list(graphs.values())):
-                chunk.indices, chunk.profiler = found[chunk.indices], self._profiles.profiler
-                yield chunk
+            yield from self._in_chunks(graphs.values(), np.array([place_of[key] for key in graphs]))
+
+    def _in_chunks(self, graphs: Iterable[Representation], places: Indices) -> Iterator[Chunk]:
+        for chunk in cut_into_chunks(self._network.scorer.algorithm, graphs):
+            yield Chunk(chunk.algorithm, chunk.members, places[chunk.indices], self._profiles.profiler)

@@ -98,20 +98,18 @@ class Round:
     def _score(
         self, sources: Set[str], targets: Set[str], settled: Set[str], graphs: dict[str, Representation]
     ) -> None:
-        network = self._network
+        network, room = self._network, self._network.definition.room
         roster, strays = draw_up(self._contents.summaries(), sources, targets, settled, network.record["round"])
         self._writer.later(self._contents.remove_lists, strays)
         saved = self._checkpoint()
-        at_once = max(1, EDGES_IN_MEMORY // min(network.definition.room, len(targets) + 1))
+        at_once = max(1, EDGES_IN_MEMORY // min(room, len(targets) + 1))
         for whole in roster.bands(at_once, saved.wants if saved else None):
             with collector_paused(lasting=True):
                 band = narrowed(network, self._profiles, whole, graphs, self._scoring, self._progress)
                 network.read_into(graphs, band.keys)
-                plan = Plan(network.scorer.algorithm, band.by_role(), graphs, network.definition.room)
-            if min(len(sources), len(targets), len(plan.keys)) >= GRAPHS_BEFORE_PIVOTS:
-                self._profiles.choose_pivots(plan.keys, plan.all_chunks())
-            for chunk in plan.all_chunks():
-                chunk.profiler = self._profiles.profiler
+                if min(len(sources), len(targets), len(band.keys)) >= GRAPHS_BEFORE_PIVOTS:
+                    self._profiles.choose_pivots(band.keys, graphs)
+                plan = Plan(network.scorer.algorithm, band.by_role(), graphs, room, self._profiles.profiler)
             sweep = Sweep(network, plan, dict(zip(band.keys, band.cuts.tolist(), strict=True)), self._writer)
             if saved:
                 sweep.resume(saved)

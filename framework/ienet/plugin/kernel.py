@@ -15,6 +15,7 @@ from ienet.plugin.explanation import Explanation, Step
 from ienet.plugin.parameters import parameter
 
 RIDGE = 1e-3
+"""Keeps the matrix of the pivots invertible when some are alike. It only shortens the projections."""
 PROJECTED = 0.99
 """A little less than all is projected on the pivots, so that rounding cannot make what is left over too short."""
 

@@ -41,21 +41,26 @@ class ProfileRows(NamedTuple):
 class Chunk:
     """Representations with one coverage. They are prepared once, however many blocks they are part of."""
 
-    def __init__(self, algorithm: Algorithm, members: Sequence[Representation], indices: Indices) -> None:
+    def __init__(
+        self,
+        algorithm: Algorithm,
+        members: Sequence[Representation],
+        indices: Indices,
+        profiler: Profiler | None = None,
+    ) -> None:
         self.algorithm = algorithm
         self.members = members
         self.indices = indices
         """Each member's place in the list that the chunk was cut from."""
         self.coverage = members[0].coverage
-        self.profiler = Profiler(algorithm)
-        """Replace it before any profile is asked for."""
+        self._profiler = profiler or Profiler(algorithm)
         self._profiles: list[ProfileRows | None] = []
         self._prepared: dict[LeftOut, Prepared] = {}
         self._lock = RLock()
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A worker in another process prepares its own copy.
-        return Chunk, (self.algorithm, self.members, self.indices), {"profiler": self.profiler}
+        return Chunk, (self.algorithm, self.members, self.indices, self._profiler)
 
     @property
     def left_out(self) -> LeftOut:
@@ -78,7 +83,7 @@ class Chunk:
         with self._lock:
             if not self._profiles:
                 block, accepted, _ = self.prepared_alone()
-                rows = self.profiler.profiles(block, self.left_out) if accepted else None
+                rows = self._profiler.profiles(block, self.left_out) if accepted else None
                 self._profiles.append(None if rows is None else ProfileRows(self.indices[accepted], rows))
             return self._profiles[0]
 
