@@ -19,7 +19,8 @@ def page(tmp_path_factory):
     if chromium is None:
         pytest.skip("needs chromium on PATH")
     cuboid = every_geometry()["solid > translate > cuboid"]
-    model = document([element(name, cuboid, (x, 0, 0)) for name, x in (("left", -5), (ODD, 0), ("right", 5))])
+    # The camera aims a third of the way along.
+    model = document([element(name, cuboid, (x, 0, 0)) for name, x in (("left", -5), (ODD, 0), ("right", 12))])
     parts = [
         ODD,
         Markup("<h2>Figures</h2>"),

@@ -102,6 +102,12 @@ def test_heights_point_up_and_nothing_is_mirrored(height, width):
     assert (np.diff(scene["yaxis"]["range"]) < 0) == (height == "y")
 
 
+@pytest.mark.parametrize(("kind", "depth_title"), [("suspension-bridge", ""), ("building-frame", "z (m)")])
+def test_the_depth_has_a_title_only_where_that_of_the_height_leaves_room(kind, depth_title):
+    scene = solid_view(next(generate(kind))).figure["layout"]["scene"]
+    assert [scene[f"{axis}axis"]["title"]["text"] for axis in "xyz"] == ["x (m)", depth_title, "y (m)"]
+
+
 def test_a_large_bridge_takes_few_traces_and_shows_every_element():
     bridge = next(generate("suspension-bridge"))
     figure, undrawable = solid_view(bridge)

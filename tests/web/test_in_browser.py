@@ -141,6 +141,27 @@ def test_import_fix_build_query_and_explain(page, db, server):
     expect(page.locator(".job").last).to_contain_text('"nowhere"')
 
 
+INK_MARGINS = """async (bytes) => {
+  const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+  const { width, height } = image;
+  const pen = new OffscreenCanvas(width, height).getContext("2d");
+  pen.drawImage(image, 0, 0);
+  const hasInk = (x) => pen.getImageData(x, 2, 1, height - 4).data.some((value) => value < 200);
+  const columns = Array.from({ length: width - 2 }, (_, x) => hasInk(x + 1));
+  return [columns.indexOf(true), columns.reverse().indexOf(true)];
+}"""
+
+
+@pytest.mark.parametrize(("kind", "width"), [("slab-bridge", 1024), ("truss-bridge", 1366)])
+def test_a_long_structure_fits_its_panel_with_its_axes(page, db, kind, width):
+    db.import_documents(ienet.generate(kind))
+    page.set_viewport_size({"width": width, "height": 768})
+    visit(page, "/structure", id=db.list()[0].id)
+    settle(page)
+    picture = page.locator("#solids #scene canvas").screenshot()
+    assert min(page.evaluate(INK_MARGINS, list(picture))) >= 5
+
+
 def test_a_structure_is_drawn_tagged_protected_and_edited(page, db):
     (document,) = ienet.generate("slab-bridge", piers=1)
     db.import_documents(document | {"timestamp": 2**62 + 1})
@@ -153,7 +174,7 @@ def test_a_structure_is_drawn_tagged_protected_and_edited(page, db):
     expect(page.get_by_role("dialog")).to_contain_text(re.compile("volume.*relationships.* to "))
     page.keyboard.press("Escape")
 
-    # Software WebGL is slow, and once is enough.
+    # Software WebGL is slow.
     page.route("**/api/structure/solids*", lambda route: route.fulfill(json={"figure": {"data": []}, "undrawable": []}))
     page.get_by_label("New tag").fill("climate=coastal")
     page.keyboard.press("Enter")

@@ -20,6 +20,8 @@ THINNEST_SEEN = 1 / 400
 THINNEST_MESHED = 1 / 10_000
 """Below this, the line alone will do."""
 SHORTEST_AXIS = 0.08
+ROOM_FOR_TWO_TITLES = 0.35
+"""If width and height together are a smaller share of the length, their titles would overlap."""
 BRIGHTNESS = (50, 160, 250)
 """Of faces that look along the view's three axes, the last of which is up."""
 
@@ -163,8 +165,10 @@ def _scene(low: Floats, high: Floats, order: list[int], unit: str) -> dict[str, 
         ticks = {"nticks": int(2 + 6 * share), "tickfont": {"size": 10, "color": GREY}, "gridcolor": FAINT}
         title = {"text": "xyz"[index] + unit, "font": {"size": 11, "color": GREY}}
         scene[f"{axis}axis"] = {"range": ends, "title": title, "showspikes": False, "zeroline": False, **ticks}
+    if shape[1] + shape[2] < ROOM_FOR_TWO_TITLES:
+        scene["yaxis"]["title"]["text"] = ""
     distance = 0.62 + 1.35 * shape[2] + 0.5 * shape[1] + 0.35 * shape[0] * (1 - shape[2])
     eye = distance * np.array([-0.45, -0.82, 0.35])
-    return scene | {
-        "camera": {"eye": dict(zip("xyz", eye.tolist(), strict=True)), "center": {"x": 0, "y": 0, "z": -0.05}}
-    }
+    # Two axes are labelled at the near end, which also looks the larger, so the camera turns towards it.
+    aim = {"x": -0.17 * float(shape[0]), "y": 0, "z": -0.05}
+    return scene | {"camera": {"eye": dict(zip("xyz", eye.tolist(), strict=True)), "center": aim}}

@@ -71,7 +71,7 @@ function showSolids() {
     if (isEmpty) return;
     // The camera is placed for a wide area, so in a narrow one it steps back.
     const { camera: { eye }, aspectratio } = figure.layout.scene;
-    for (const axis in eye) eye[axis] *= Math.max(1, (1.25 * aspectratio.x * area.clientHeight) / area.clientWidth);
+    for (const axis in eye) eye[axis] *= Math.max(1, (1.45 * aspectratio.x * area.clientHeight) / area.clientWidth);
     await draw(area, figure);
   });
 }
