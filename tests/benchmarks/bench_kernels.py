@@ -79,11 +79,11 @@ def attributed_kernels_beside_grakel(bridges, folder):
 def large_runs(bridges, towers, folder):
     # Short runs get more turns: on a shared machine, both cores are seldom free at once.
     for algorithm, structures, kind, repeats in [
-        ("random-walk", bridges[::2], "bridges", 3),
+        ("random-walk", bridges[::2], "bridges", 8),
         ("graphhopper", bridges, "bridges", 20),
-        ("graphhopper", generated("slab-bridge", 13_500), "generated bridges", 3),
+        ("graphhopper", generated("slab-bridge", 13_500), "generated bridges", 8),
         ("random-walk", towers, "towers of 2,000 elements", 20),
-        ("graphhopper", towers, "towers of 2,000 elements", 3),
+        ("graphhopper", towers, "towers of 2,000 elements", 8),
     ]:
         name = f"{algorithm}, {len(structures):,} {kind}"
         one, two, two_processes = thread_times(structures, algorithm, repeats)

@@ -27,6 +27,16 @@ class Measurement:
             self.at_most is None or self.value <= self.at_most
         )
 
+    def as_row(self):
+        bounds = [("at least", self.at_least), ("at most", self.at_most)]
+        target = ", ".join(f"{words} {self._amount(bound)}" for words, bound in bounds if bound is not None)
+        verdict = "" if not target else "met" if self.met else "MISSED"
+        return self.name, self._amount(self.value), target, verdict, self.detail
+
+    def _amount(self, value):
+        number = f"{value:,.0f}" if value >= 1000 else f"{value:.4g}"
+        return f"{number}{'' if self.unit in ('x', '%', '') else ' '}{self.unit}"
+
 
 def speedup(name, ours, peer, peer_name, at_least=None, note=""):
     """How many times as fast as the peer, from both times in seconds."""
