@@ -14,6 +14,7 @@ from random import Random
 from urllib.parse import urlencode
 
 import ienet
+from ienet.cli.output import note
 from ienet.database import private_server
 from tests.benchmarks.harness import Measurement, best_time, duration
 from tests.support.web import chromium, fetch
@@ -58,6 +59,8 @@ def measure(count):
             yield Measurement(f"web at {count:,}: {name}", milliseconds, "ms", detail, at_most=target)
         if shutil.which("chromium"):
             yield heatmap(link, count)
+        else:
+            note("Chromium is not installed, so the heatmap's target is not checked.")
         yield readers_during_a_build(link, ids, count)
 
 
