@@ -1,14 +1,13 @@
 import json
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from ienet.errors import IenetError, UsageError
 from ienet.papers import Basis, Finding, Reproduction, Section, learning, reproduce
 from ienet.papers.page import GRAPH_KERNELS
 from ienet.papers.section import Table
+from tests.support.web import chromium
 
 
 @pytest.fixture(scope="module")
@@ -49,13 +48,10 @@ def test_progress_counts_the_experiments_and_the_training(result, stages):
 
 
 def test_every_figure_draws_offline(result, tmp_path):
-    chromium = shutil.which("chromium")
-    if chromium is None:
-        pytest.skip("needs chromium on PATH")
     result.save(tmp_path / "report.html")
     exhibits = [exhibit for section in result.sections for exhibit in section.exhibits]
-    with sync_playwright() as playwright:
-        page, faults = playwright.chromium.launch(executable_path=chromium).new_page(offline=True), []
+    with chromium() as browser:
+        page, faults = browser.new_page(offline=True), []
         page.on("pageerror", faults.append)
         page.on("requestfailed", faults.append)
         page.goto((tmp_path / "report.html").as_uri(), timeout=120_000)

@@ -1,13 +1,12 @@
-import shutil
-
 import numpy as np
 import pytest
 from markupsafe import Markup
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from ienet.model import Reads, read_model, to_graph
 from ienet.plots import graph_view, heatmap, html_page, ladder, network_map, solid_view
 from tests.support.geometries import document, element, every_geometry
+from tests.support.web import chromium
 
 ODD = "<b>%{x}</b> $a$ &lt;"
 NAMES = [ODD, "</script>", "007", "7", "2020-01-01"]
@@ -15,9 +14,6 @@ NAMES = [ODD, "</script>", "007", "7", "2020-01-01"]
 
 @pytest.fixture(scope="module")
 def page(tmp_path_factory):
-    chromium = shutil.which("chromium")
-    if chromium is None:
-        pytest.skip("needs chromium on PATH")
     cuboid = every_geometry()["solid > translate > cuboid"]
     # The camera aims a third of the way along.
     model = document([element(name, cuboid, (x, 0, 0)) for name, x in (("left", -5), (ODD, 0), ("right", 12))])
@@ -32,15 +28,13 @@ def page(tmp_path_factory):
     ]
     path = tmp_path_factory.mktemp("plots") / "page.html"
     path.write_text(html_page(ODD, parts), encoding="utf-8")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--enable-unsafe-swiftshader"])
+    with chromium() as browser:
         opened, faults = browser.new_page(offline=True), []
         opened.on("pageerror", faults.append)
         opened.on("console", lambda message: message.type == "error" and faults.append(message.text))
         opened.on("request", lambda request: request.url.startswith("http") and faults.append(request.url))
         opened.goto(path.as_uri(), timeout=120_000)
         yield opened
-        browser.close()
     assert faults == []
 
 
